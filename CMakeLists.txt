@@ -1,0 +1,48 @@
+cmake_minimum_required(VERSION 3.22)
+
+if(CMAKE_SOURCE_DIR STREQUAL CMAKE_BINARY_DIR)
+  message(FATAL_ERROR
+    "The executable 'bench' would collide with the folder 'bench' here. "
+    "Delete CMakeCache.txt and CMakeFiles, then run: cmake -S . -B build")
+endif()
+
+project(clgauge VERSION 0.1.0 DESCRIPTION "Verified OpenCL microbenchmarks" LANGUAGES C CXX)
+
+option(CLGAUGE_TESTS "Build the tests" ON)
+option(CLGAUGE_WERROR "Treat compiler warnings as errors" OFF)
+set(CLGAUGE_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+include(GNUInstallDirs)
+include(cmake/Dependencies.cmake)
+include(cmake/Components.cmake)
+
+clgauge_component(system src/system USES Threads::Threads ${CMAKE_DL_LIBS})
+clgauge_component(results src/results USES nlohmann_json::nlohmann_json)
+clgauge_component(analysis src/analysis USES clgauge_results)
+clgauge_component(render src/render USES clgauge_analysis)
+clgauge_component(device src/device OPENCL USES clgauge_results clgauge_system)
+clgauge_component(harness src/harness OPENCL
+  USES clgauge_device clgauge_render benchmark::benchmark)
+# Metrics and commands register themselves, so the linker must keep objects that nothing names.
+clgauge_component(metrics bench OBJECT OPENCL USES clgauge_harness)
+clgauge_component(cli src/cli OBJECT USES clgauge_harness CLI11::CLI11)
+
+target_compile_definitions(clgauge_results PRIVATE CLGAUGE_VERSION="${PROJECT_VERSION}")
+clgauge_embed_kernels(clgauge_device)
+
+add_executable(bench)
+target_link_libraries(bench PRIVATE clgauge_cli clgauge_metrics)
+install(PROGRAMS $<TARGET_FILE:bench> TYPE BIN RENAME clgauge)
+
+if(CLGAUGE_TESTS)
+  enable_testing()
+  add_subdirectory(test)
+endif()

@@ -1,0 +1,52 @@
+# What every target of the project is compiled with.
+add_library(clgauge_options INTERFACE)
+target_include_directories(clgauge_options INTERFACE ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(clgauge_options INTERFACE fmt::fmt)
+# Designated initialisers leave out the fields whose defaults are right. Contraction is off so
+# that host references round where their source says.
+target_compile_options(clgauge_options INTERFACE
+  -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers -ffp-contract=off
+  $<$<BOOL:${CLGAUGE_WERROR}>:-Werror>)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  # GCC 12 sees overlapping copies in plain std::string concatenation (GCC bug 105329).
+  target_compile_options(clgauge_options INTERFACE -Wno-restrict)
+endif()
+if(CLGAUGE_SANITIZE)
+  target_compile_options(clgauge_options INTERFACE
+    -fsanitize=${CLGAUGE_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  target_link_options(clgauge_options INTERFACE -fsanitize=${CLGAUGE_SANITIZE})
+endif()
+
+add_library(clgauge_opencl INTERFACE)
+target_include_directories(clgauge_opencl SYSTEM INTERFACE ${CLGAUGE_CLHPP_INCLUDE_DIR})
+target_link_libraries(clgauge_opencl INTERFACE OpenCL::OpenCL)
+
+# One library from every .cpp under a folder, so that a new file needs no list edited.
+function(clgauge_component name folder)
+  cmake_parse_arguments(ARG "OBJECT;OPENCL" "" "USES" ${ARGN})
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${folder}/*.cpp)
+  if(ARG_OBJECT)
+    add_library(clgauge_${name} OBJECT ${sources})
+  else()
+    add_library(clgauge_${name} STATIC ${sources})
+  endif()
+  target_link_libraries(clgauge_${name} PUBLIC clgauge_options ${ARG_USES})
+  if(ARG_OPENCL)
+    target_link_libraries(clgauge_${name} PUBLIC clgauge_opencl)
+    target_precompile_headers(clgauge_${name} PRIVATE
+      ${PROJECT_SOURCE_DIR}/src/device/opencl.hpp <fmt/format.h> <functional> <map>)
+  endif()
+endfunction()
+
+function(clgauge_embed_kernels target)
+  file(GLOB kernels CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/kernels/*)
+  set(output ${PROJECT_BINARY_DIR}/generated/embedded_kernels.cpp)
+  set(script ${PROJECT_SOURCE_DIR}/cmake/EmbedKernels.cmake)
+  add_custom_command(OUTPUT ${output}
+    COMMAND ${CMAKE_COMMAND} -DFOLDER=${PROJECT_SOURCE_DIR}/kernels -DOUTPUT=${output} -P ${script}
+    DEPENDS ${kernels} ${script}
+    COMMENT "Embedding kernels")
+  target_sources(${target} PRIVATE ${output})
+  set_source_files_properties(${output} PROPERTIES
+    SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS -Wno-overlength-strings)
+endfunction()

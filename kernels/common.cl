@@ -1,0 +1,50 @@
+// Comes before every kernel. Each is specialised with -D; WIDTH is its vector width.
+
+#ifndef WIDTH
+#define WIDTH 1
+#endif
+
+#define JOIN_TOKENS(a, b) a##b
+#define JOIN(a, b) JOIN_TOKENS(a, b)
+
+#if WIDTH == 1
+#define VECTOR(type) type
+#else
+#define VECTOR(type) JOIN(type, WIDTH)
+#endif
+typedef VECTOR(uint) uintv;
+
+#define SUM_LANES1(v) (v)
+#define SUM_LANES2(v) ((v).s0 + (v).s1)
+#define SUM_LANES4(v) SUM_LANES2((v).lo + (v).hi)
+#define SUM_LANES8(v) SUM_LANES4((v).lo + (v).hi)
+#define SUM_LANES16(v) SUM_LANES8((v).lo + (v).hi)
+#define SUM_LANES JOIN(SUM_LANES, WIDTH)
+
+#define LANES1 0u
+#define LANES2 (uint2)(0, 1)
+#define LANES4 (uint4)(0, 1, 2, 3)
+#define LANES8 (uint8)(0, 1, 2, 3, 4, 5, 6, 7)
+#define LANES16 (uint16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15)
+#define LANES JOIN(LANES, WIDTH)
+
+#define FIXED_GROUP __attribute__((reqd_work_group_size(GROUP, 1, 1)))
+
+// The random data of bench/support/pattern.hpp.
+#define PERIOD_WORDS 65536u
+#define DEFINE_SCRAMBLE(name, type)     \
+  type name(type x) {                   \
+    x = (x + 1u) * 0x9E3779B1u;         \
+    x = (x ^ (x >> 15u)) * 0x85EBCA77u; \
+    return x ^ (x >> 13u);              \
+  }
+DEFINE_SCRAMBLE(scramble, uint)
+DEFINE_SCRAMBLE(scramble_lanes, uintv)
+
+uint odd_key(uint index, uint seed) { return scramble(index + seed) | 1u; }
+
+// Vector number `index` of the pattern.
+uintv pattern_vector(uint index, uint seed) {
+  const uint per_period = PERIOD_WORDS / WIDTH;
+  return scramble_lanes(index % per_period * WIDTH + LANES) * odd_key(index / per_period, seed);
+}

@@ -1,0 +1,90 @@
+#include "cli/command.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "results/text.hpp"
+
+namespace clgauge {
+namespace {
+
+std::map<std::string, Command>& registry() {
+  static std::map<std::string, Command> registered;
+  return registered;
+}
+
+}  // namespace
+
+CommandRegistration::CommandRegistration(Command command) {
+  const std::string name = command.name;
+  registry().emplace(name, std::move(command));
+}
+
+const std::map<std::string, Command>& commands() { return registry(); }
+
+Arguments::Arguments(std::vector<Flag> flags, Values given, std::vector<std::string> operands)
+    : flags_(std::move(flags)), given_(std::move(given)), operands_(std::move(operands)) {
+  for (const auto& [name, values] : given_) {
+    const Flag& flag = declared(name);
+    if (flag.value.empty()) isOn(name);
+    if (flag.choices.empty()) continue;
+    for (const auto& value : values) {
+      if (std::find(flag.choices.begin(), flag.choices.end(), value) != flag.choices.end())
+        continue;
+      throw InputError(fmt::format("--{}={} is not one of {}; did you mean {}?", name, value,
+                                   fmt::join(flag.choices, ", "),
+                                   nearestChoice(value, flag.choices)));
+    }
+  }
+}
+
+const Flag& Arguments::declared(const std::string& flag) const {
+  for (const Flag& candidate : flags_) {
+    if (candidate.name == flag) return candidate;
+  }
+  throw std::logic_error("undeclared flag " + flag);
+}
+
+std::vector<std::string> Arguments::list(const std::string& flag) const {
+  return given(flag) ? given_.at(flag) : std::vector<std::string>();
+}
+
+std::string Arguments::text(const std::string& flag) const {
+  return given(flag) ? given_.at(flag).back() : declared(flag).fallback;
+}
+
+bool Arguments::isOn(const std::string& flag) const {
+  const std::string value = lowerCase(text(flag));
+  for (const char* word : {"true", "t", "yes", "y", "on", "1"}) {
+    if (value == word) return true;
+  }
+  for (const char* word : {"", "false", "f", "no", "n", "off", "0"}) {
+    if (value == word) return false;
+  }
+  reject(flag, "true or false");
+}
+
+double Arguments::number(const std::string& flag, double least, double most) const {
+  const auto value = parseNumber(text(flag));
+  if (!value || *value < least || *value > most) {
+    reject(flag, fmt::format("a number from {} to {}", least, most));
+  }
+  return *value;
+}
+
+int Arguments::wholeNumber(const std::string& flag, int least, int most) const {
+  const auto value = parseNumber(text(flag));
+  if (!value || *value < least || *value > most || *value != std::floor(*value)) {
+    reject(flag, fmt::format("a whole number from {} to {}", least, most));
+  }
+  return static_cast<int>(*value);
+}
+
+void Arguments::reject(const std::string& flag, const std::string& expected) const {
+  throw InputError(fmt::format("--{}={} is not {}", flag, text(flag), expected));
+}
+
+}  // namespace clgauge

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <limits>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "results/errors.hpp"
+
+namespace clgauge {
+
+struct Flag {
+  std::string name;   // without the dashes
+  std::string value;  // what help calls its value; empty for a switch
+  std::string help;
+  std::string fallback;  // the value when it isn't given
+  std::vector<std::string> choices;
+  std::string variable;  // of the environment, read when the flag isn't given
+  bool repeats = false;
+};
+
+struct Operands {
+  static constexpr std::size_t kAny = std::numeric_limits<std::size_t>::max();
+  std::string usage;  // "BASE NEW"
+  std::size_t least = 0;
+  std::size_t most = 0;
+};
+
+// A parsed command line. The typed getters throw InputError, naming the flag.
+class Arguments {
+ public:
+  using Values = std::map<std::string, std::vector<std::string>>;
+  Arguments(std::vector<Flag> flags, Values given, std::vector<std::string> operands);
+
+  const std::vector<std::string>& operands() const { return operands_; }
+  bool given(const std::string& flag) const { return given_.contains(flag); }
+  std::vector<std::string> list(const std::string& flag) const;
+  std::string text(const std::string& flag) const;
+  bool isOn(const std::string& flag) const;
+  double number(const std::string& flag, double least, double most) const;
+  int wholeNumber(const std::string& flag, int least, int most) const;
+
+  [[noreturn]] void reject(const std::string& flag, const std::string& expected) const;
+
+ private:
+  const Flag& declared(const std::string& flag) const;
+
+  std::vector<Flag> flags_;
+  Values given_;
+  std::vector<std::string> operands_;
+};
+
+struct Command {
+  std::string name;  // empty for measuring, which needs no command word
+  std::string summary;
+  Operands operands;
+  std::vector<Flag> flags;
+  std::vector<std::string> examples;  // what follows the program's name
+  std::function<ExitCode(const Arguments&)> run;
+};
+
+// Each command's file holds one of these at namespace scope.
+struct CommandRegistration {
+  explicit CommandRegistration(Command command);
+};
+
+// Ordered by name.
+const std::map<std::string, Command>& commands();
+
+}  // namespace clgauge

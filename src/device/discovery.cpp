@@ -1,0 +1,162 @@
+#include "device/discovery.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <array>
+
+#include "device/opencl.hpp"
+#include "results/errors.hpp"
+#include "results/text.hpp"
+#include "system/watchdog.hpp"
+
+namespace clgauge {
+namespace {
+
+constexpr const char* kHowToGetADevice =
+    "Install your GPU vendor's OpenCL driver, or PoCL to measure the CPU "
+    "(apt install pocl-opencl-icd)";
+
+// Extension queries, which the 1.2 headers may not name.
+constexpr cl_device_info kUuid = 0x106A;
+constexpr cl_device_info kPciBusInfo = 0x410F;
+constexpr cl_device_info kNvidiaCapabilityMajor = 0x4000;
+constexpr cl_device_info kNvidiaCapabilityMinor = 0x4001;
+
+template <typename Query, typename Handle>
+std::string queryText(Query query, Handle handle, cl_uint property) {
+  constexpr std::size_t kLongest = 1U << 20U;
+  std::size_t size = 0;
+  if (query(handle, property, 0, nullptr, &size) != CL_SUCCESS || size > kLongest) return {};
+  std::string text(size, '\0');
+  if (query(handle, property, size, text.data(), nullptr) != CL_SUCCESS) return {};
+  text.erase(text.find_last_not_of('\0') + 1);
+  return printable(trimmed(text));
+}
+
+template <typename Value>
+Value queryValue(cl_device_id device, cl_device_info property, Value fallback = {}) {
+  Value value{};
+  const cl_int status = clGetDeviceInfo(device, property, sizeof value, &value, nullptr);
+  return status == CL_SUCCESS ? value : fallback;
+}
+
+// A simulator may claim every type, and must not win the default over a real GPU.
+DeviceType typeOf(cl_device_type bits) {
+  if ((bits & CL_DEVICE_TYPE_CPU) != 0) return DeviceType::Cpu;
+  if ((bits & CL_DEVICE_TYPE_GPU) != 0) return DeviceType::Gpu;
+  return (bits & CL_DEVICE_TYPE_ACCELERATOR) != 0 ? DeviceType::Accelerator : DeviceType::Other;
+}
+
+std::string uuidOf(cl_device_id device) {
+  using Bytes = std::array<unsigned char, 16>;
+  const auto bytes = queryValue<Bytes>(device, kUuid);
+  if (bytes == Bytes{}) return {};
+  std::string uuid = fmt::format("{:02x}", fmt::join(bytes, ""));
+  for (const std::size_t dash : {8, 13, 18, 23}) uuid.insert(dash, 1, '-');
+  return uuid;
+}
+
+void readIdentity(cl_device_id device, DeviceFacts& facts) {
+  const auto text = [&](cl_uint property) { return queryText(clGetDeviceInfo, device, property); };
+  facts.name = text(CL_DEVICE_NAME);
+  if (facts.name.empty()) facts.name = "unnamed device";
+  facts.vendor = text(CL_DEVICE_VENDOR);
+  facts.vendorId = queryValue<cl_uint>(device, CL_DEVICE_VENDOR_ID);
+  facts.version = text(CL_DEVICE_VERSION);
+  facts.driverVersion = text(CL_DRIVER_VERSION);
+  facts.extensions = text(CL_DEVICE_EXTENSIONS);
+  facts.type = typeOf(queryValue<cl_device_type>(device, CL_DEVICE_TYPE));
+  facts.usable = queryValue<cl_bool>(device, CL_DEVICE_AVAILABLE, CL_TRUE) != CL_FALSE &&
+                 queryValue<cl_bool>(device, CL_DEVICE_COMPILER_AVAILABLE, CL_TRUE) != CL_FALSE;
+  if (facts.hasExtension("cl_khr_device_uuid")) facts.uuid = uuidOf(device);
+  if (facts.hasExtension("cl_khr_pci_bus_info")) {
+    const auto pci = queryValue<std::array<cl_uint, 4>>(device, kPciBusInfo);
+    facts.pciAddress = fmt::format("{:04x}:{:02x}:{:02x}.{:x}", pci[0], pci[1], pci[2], pci[3]);
+  }
+  if (facts.hasExtension("cl_nv_device_attribute_query")) {
+    facts.nvidiaCapability = 10 * queryValue<cl_uint>(device, kNvidiaCapabilityMajor) +
+                             queryValue<cl_uint>(device, kNvidiaCapabilityMinor);
+  }
+}
+
+// Where a query fails, a limit that nearly every device meets stands in for it.
+void readLimits(cl_device_id device, DeviceFacts& facts) {
+  facts.computeUnits = queryValue<cl_uint>(device, CL_DEVICE_MAX_COMPUTE_UNITS);
+  facts.clockMhz = queryValue<cl_uint>(device, CL_DEVICE_MAX_CLOCK_FREQUENCY);
+  facts.nativeFloatWidth = queryValue<cl_uint>(device, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT, 1);
+  facts.maxGroupSize = queryValue<std::size_t>(device, CL_DEVICE_MAX_WORK_GROUP_SIZE, 64);
+  const auto itemSizes =
+      queryValue<std::array<std::size_t, 8>>(device, CL_DEVICE_MAX_WORK_ITEM_SIZES);
+  if (itemSizes[0] != 0) facts.maxGroupSize = std::min(facts.maxGroupSize, itemSizes[0]);
+  facts.hasFp64 = facts.hasExtension("cl_khr_fp64");
+
+  facts.globalMemory = queryValue<cl_ulong>(device, CL_DEVICE_GLOBAL_MEM_SIZE);
+  facts.maxAllocation = queryValue<cl_ulong>(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
+  facts.cacheBytes = queryValue<cl_ulong>(device, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE);
+  facts.localMemory = queryValue<cl_ulong>(device, CL_DEVICE_LOCAL_MEM_SIZE, 16384);
+  facts.constantMemory = queryValue<cl_ulong>(device, CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE, 65536);
+  facts.sharesHostMemory =
+      facts.isCpu() || queryValue<cl_bool>(device, CL_DEVICE_HOST_UNIFIED_MEMORY) != CL_FALSE;
+
+  facts.hasImages = queryValue<cl_bool>(device, CL_DEVICE_IMAGE_SUPPORT) != CL_FALSE;
+  facts.maxImageWidth = queryValue<std::size_t>(device, CL_DEVICE_IMAGE2D_MAX_WIDTH, 8192);
+  facts.maxImageHeight = queryValue<std::size_t>(device, CL_DEVICE_IMAGE2D_MAX_HEIGHT, 8192);
+}
+
+Platform readPlatform(cl_platform_id id, std::size_t index) {
+  const DriverCall call("listing a platform's devices");
+  Platform platform{.id = id, .name = queryText(clGetPlatformInfo, id, CL_PLATFORM_NAME)};
+  cl_uint count = 0;
+  if (clGetDeviceIDs(id, CL_DEVICE_TYPE_ALL, 0, nullptr, &count) != CL_SUCCESS) return platform;
+  std::vector<cl_device_id> devices(count);
+  if (clGetDeviceIDs(id, CL_DEVICE_TYPE_ALL, count, devices.data(), nullptr) != CL_SUCCESS) {
+    return platform;
+  }
+  for (cl_device_id device : devices) {
+    DeviceFacts facts{.platformIndex = index,
+                      .deviceIndex = platform.devices.size(),
+                      .platformName = platform.name,
+                      .platformVersion = queryText(clGetPlatformInfo, id, CL_PLATFORM_VERSION)};
+    readIdentity(device, facts);
+    readLimits(device, facts);
+    platform.devices.push_back({device, std::move(facts)});
+  }
+  return platform;
+}
+
+std::vector<cl_platform_id> platformIds() {
+  const DriverCall call("clGetPlatformIDs");
+  cl_uint count = 0;
+  if (clGetPlatformIDs(0, nullptr, &count) != CL_SUCCESS || count == 0) return {};
+  std::vector<cl_platform_id> ids(count);
+  if (clGetPlatformIDs(count, ids.data(), nullptr) != CL_SUCCESS) return {};
+  return ids;
+}
+
+}  // namespace
+
+std::vector<Platform> discoverPlatforms() {
+  std::vector<Platform> platforms;
+  for (cl_platform_id id : platformIds()) platforms.push_back(readPlatform(id, platforms.size()));
+  if (platforms.empty()) {
+    throw NoDeviceError(fmt::format("no OpenCL platform found. {}", kHowToGetADevice));
+  }
+  return platforms;
+}
+
+std::vector<Device> devicesOf(const std::vector<Platform>& platforms) {
+  std::vector<Device> devices;
+  std::vector<std::string> names;
+  for (const Platform& platform : platforms) {
+    devices.insert(devices.end(), platform.devices.begin(), platform.devices.end());
+    names.push_back(platform.name);
+  }
+  if (devices.empty()) {
+    throw NoDeviceError(fmt::format("no OpenCL device on any platform ({}). {}",
+                                    fmt::join(names, ", "), kHowToGetADevice));
+  }
+  return devices;
+}
+
+}  // namespace clgauge

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace clgauge {
+
+enum class DeviceType { Gpu, Accelerator, Cpu, Other };
+std::string_view nameOf(DeviceType type);  // "GPU", "ACCELERATOR", "CPU", "OTHER"
+
+// What a driver says of a device. Texts are printable; a query that failed leaves its default.
+// Sizing and selection are functions of this alone, so that tests can pose as any device.
+struct DeviceFacts {
+  std::size_t platformIndex = 0;
+  std::size_t deviceIndex = 0;
+  std::string platformName;
+  std::string platformVersion;
+  std::string name;
+  std::string vendor;
+  std::uint32_t vendorId = 0;
+  std::string version;
+  std::string driverVersion;
+  std::string uuid;        // 8-4-4-4-12 in lower case; empty if unknown
+  std::string pciAddress;  // "0000:3b:00.0"; empty if unknown
+  std::string extensions;
+  DeviceType type = DeviceType::Other;
+  bool usable = true;  // available, and has a compiler
+
+  std::uint32_t computeUnits = 0;
+  std::uint32_t clockMhz = 0;
+  std::uint32_t nativeFloatWidth = 1;
+  std::uint32_t nvidiaCapability = 0;  // 90 for compute capability 9.0; 0 for other vendors
+  std::size_t maxGroupSize = 1;
+  bool hasFp64 = false;
+
+  std::uint64_t globalMemory = 0;
+  std::uint64_t maxAllocation = 0;
+  std::uint64_t cacheBytes = 0;
+  std::uint64_t localMemory = 0;
+  std::uint64_t constantMemory = 0;
+  bool sharesHostMemory = false;
+
+  bool hasImages = false;
+  std::size_t maxImageWidth = 0;
+  std::size_t maxImageHeight = 0;
+
+  std::string selector() const;  // "PLATFORM:DEVICE"
+  bool hasExtension(std::string_view extension) const;
+  bool isCpu() const { return type == DeviceType::Cpu; }
+};
+
+}  // namespace clgauge

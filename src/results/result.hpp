@@ -1,0 +1,83 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "results/units.hpp"
+
+// One run as every command sees it. Comments name the JSON key where it differs from the field.
+namespace clgauge {
+
+constexpr std::string_view kFormatVersion = "1";
+std::string_view programVersion();
+
+// How far a peak can be trusted: only one read from the hardware can fail a row.
+enum class PeakKind { Hardware, Estimated, User };
+std::string_view nameOf(PeakKind kind);  // "hardware", "estimated", "user"
+
+struct Peak {
+  double value = 0;                     // "peak", in the unit of its row or headline
+  PeakKind kind = PeakKind::Estimated;  // "peak_kind"
+  std::string source;                   // "peak_source", such as "NVML: 5120-bit bus at 2619 MHz"
+};
+
+// A verified measurement: the entries of "benchmarks" that share a "run_name".
+struct Row {
+  std::string name;
+  std::string label;
+  std::string variant;  // the kernel's form and layout
+  Unit unit = units::kNanoseconds;
+  std::vector<double> samples;  // one a repetition, in `unit`; none in a file of aggregates only
+  double median = 0;
+  double cv = 0;
+  std::size_t repetitions = 0;
+  double realTime = 0;             // median of "real_time", in ns
+  std::optional<double> perCycle;  // median of "per_cycle"
+  std::optional<double> cycles;    // median of "cycles"
+  std::optional<Peak> peak;
+  bool mayFitCache = false;  // "may_fit_cache": the memory cap forced a small working set
+  std::string throttled;     // why the device held its clock down; empty if it did not
+};
+
+// An entry of "summary".
+struct Headline {
+  std::string key;
+  double value = 0;
+  Unit unit = units::kNanoseconds;
+  std::string row;
+  double cv = 0;
+  std::optional<Peak> peak;
+  std::string shareOf;   // "share_of": the key of the headline that this one is read against
+  bool derived = false;  // read off a curve, not the median of `row`
+};
+
+enum class OmissionStatus { Unsupported, Failed };
+std::string_view nameOf(OmissionStatus status);  // "unsupported", "failed"
+
+// An entry of "omitted".
+struct Omission {
+  std::string name;
+  OmissionStatus status = OmissionStatus::Failed;
+  std::string reason;
+};
+
+using Context = std::map<std::string, std::string, std::less<>>;
+
+struct Result {
+  Context context;
+  std::vector<Row> rows;
+  std::vector<Headline> summary;
+  std::vector<Omission> omitted;
+  bool complete = false;
+
+  // Empty where the context has no such key.
+  std::string fact(std::string_view key) const;
+  const Row* findRow(std::string_view name) const;
+  const Headline* findHeadline(std::string_view key) const;
+  bool anyRowFailed() const;
+};
+
+}  // namespace clgauge

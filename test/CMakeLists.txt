@@ -1,0 +1,26 @@
+include(GoogleTest)
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
+add_library(clgauge_test_support STATIC ${support_sources})
+target_include_directories(clgauge_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(clgauge_test_support PUBLIC clgauge_harness GTest::gmock)
+target_compile_definitions(clgauge_test_support PUBLIC
+  CLGAUGE_SOURCE_DIR="${PROJECT_SOURCE_DIR}" CLGAUGE_BUILD_DIR="${PROJECT_BINARY_DIR}")
+# Tests spend their time in the product and the driver, so optimising them only slows the build.
+target_compile_options(clgauge_test_support PUBLIC -O0)
+target_precompile_headers(clgauge_test_support PRIVATE
+  <gmock/gmock.h> <nlohmann/json.hpp> <fmt/format.h> <filesystem>)
+
+# One executable from every .cpp of a folder; its tests carry the folder's name as their label.
+function(clgauge_tests folder)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  add_executable(${folder}_tests ${sources})
+  target_link_libraries(${folder}_tests PRIVATE clgauge_test_support GTest::gmock_main ${ARGN})
+  target_precompile_headers(${folder}_tests REUSE_FROM clgauge_test_support)
+  gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
+    PROPERTIES LABELS ${folder} TIMEOUT 900)
+endfunction()
+
+clgauge_tests(unit clgauge_metrics)
+clgauge_tests(e2e clgauge_metrics)
+add_dependencies(e2e_tests bench)
