@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+
+namespace clgauge {
+
+// The decoded text of a file or pipe. Throws InputError, naming the file and the cause, if it can't
+// be read or holds more than `mostBytes`.
+std::string readTextFile(const std::filesystem::path& path, std::uint64_t mostBytes);
+
+// Drops a byte order mark, and turns UTF-16 of either byte order into UTF-8. Without a mark, UTF-16
+// is known by a first character below U+0100. Other bytes pass unchecked.
+std::string decodeText(std::string bytes);
+
+}  // namespace clgauge
