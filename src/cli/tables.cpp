@@ -1,0 +1,21 @@
+#include "cli/tables.hpp"
+
+#include "harness/metric.hpp"
+
+namespace clgauge {
+
+std::optional<SpecTable> tableOfFlag(const Arguments& arguments, const std::string& flag,
+                                     TableKind kind) {
+  if (!arguments.given(flag)) return std::nullopt;
+  // An unset variable in a script must not turn a check off.
+  if (arguments.text(flag).empty()) arguments.reject(flag, "a file's name");
+  SpecTable table = readSpecTable(arguments.text(flag), kind, metricUnits());
+  std::vector<RowName> rows;
+  for (const Metric& metric : catalogue()) {
+    for (const RowSpec& row : metric.rows) rows.push_back({metric.name, row.parameters});
+  }
+  table.requireKnownRows(rows);
+  return table;
+}
+
+}  // namespace clgauge

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "cli/command.hpp"
+#include "results/spec_table.hpp"
+
+namespace clgauge {
+
+// The table that `--flag` names, with every line checked against the catalogue's rows. Nothing
+// where the flag is not given.
+std::optional<SpecTable> tableOfFlag(const Arguments& arguments, const std::string& flag,
+                                     TableKind kind);
+
+}  // namespace clgauge
