@@ -1,0 +1,40 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "analysis/findings.hpp"
+#include "analysis/outliers.hpp"
+#include "results/result.hpp"
+
+namespace clgauge {
+
+// The headlines of many results, by device model. It keeps nothing else of them.
+class Fleet {
+ public:
+  void add(const Result& result, std::size_t origin);
+
+  // Adds the outliers, and notes on what differs within a model.
+  void reportTo(CheckReport& report) const;
+
+ private:
+  struct Series {
+    Unit unit;
+    std::vector<FleetFigure> figures;
+  };
+  using OriginsByValue = std::map<std::string, std::vector<std::size_t>>;
+  struct Model {
+    std::size_t results = 0;
+    bool isCpu = false;
+    std::map<std::pair<std::string, std::string_view>, Series> series;  // by key and unit
+    std::map<std::string_view, OriginsByValue> facts;                   // by what notes call them
+  };
+
+  static void reportOutliers(const std::string& key, const Series& series, bool isCpu,
+                             CheckReport& report);
+
+  std::map<std::string, Model> models_;
+};
+
+}  // namespace clgauge

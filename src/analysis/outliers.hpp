@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "results/units.hpp"
+
+namespace clgauge {
+
+// With fewer, nothing says which side is the odd one.
+constexpr std::size_t kSmallestFleet = 3;
+
+// One device's headline.
+struct FleetFigure {
+  std::size_t origin = 0;
+  double value = 0;
+  double cv = 0;  // among the repetitions of its run
+};
+
+struct Outliers {
+  double median = 0;
+  double bound = 0;                // the worst value that is still in line
+  std::vector<FleetFigure> worse;  // those past it
+};
+
+// Those of one model's figures for one headline that are worse than the rest. The median and the
+// median absolute deviation decide, so up to just under half of them may be bad.
+Outliers outliersAmong(const std::vector<FleetFigure>& figures, const Unit& unit, bool onCpu);
+
+}  // namespace clgauge
