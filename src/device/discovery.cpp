@@ -3,11 +3,9 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <array>
 
-#include "device/opencl.hpp"
+#include "device/device_query.hpp"
 #include "results/errors.hpp"
-#include "results/text.hpp"
 #include "system/watchdog.hpp"
 
 namespace clgauge {
@@ -20,25 +18,13 @@ constexpr const char* kHowToGetADevice =
 // Extension queries, which the 1.2 headers may not name.
 constexpr cl_device_info kUuid = 0x106A;
 constexpr cl_device_info kPciBusInfo = 0x410F;
+constexpr cl_device_info kAmdTopology = 0x4037;
 constexpr cl_device_info kNvidiaCapabilityMajor = 0x4000;
 constexpr cl_device_info kNvidiaCapabilityMinor = 0x4001;
 
 template <typename Query, typename Handle>
 std::string queryText(Query query, Handle handle, cl_uint property) {
-  constexpr std::size_t kLongest = 1U << 20U;
-  std::size_t size = 0;
-  if (query(handle, property, 0, nullptr, &size) != CL_SUCCESS || size > kLongest) return {};
-  std::string text(size, '\0');
-  if (query(handle, property, size, text.data(), nullptr) != CL_SUCCESS) return {};
-  text.erase(text.find_last_not_of('\0') + 1);
-  return printable(trimmed(text));
-}
-
-template <typename Value>
-Value queryValue(cl_device_id device, cl_device_info property, Value fallback = {}) {
-  Value value{};
-  const cl_int status = clGetDeviceInfo(device, property, sizeof value, &value, nullptr);
-  return status == CL_SUCCESS ? value : fallback;
+  return textOf(ask(query, handle, property).bytes);
 }
 
 // A simulator may claim every type, and must not win the default over a real GPU.
@@ -49,12 +35,20 @@ DeviceType typeOf(cl_device_type bits) {
 }
 
 std::string uuidOf(cl_device_id device) {
-  using Bytes = std::array<unsigned char, 16>;
-  const auto bytes = queryValue<Bytes>(device, kUuid);
-  if (bytes == Bytes{}) return {};
-  std::string uuid = fmt::format("{:02x}", fmt::join(bytes, ""));
-  for (const std::size_t dash : {8, 13, 18, 23}) uuid.insert(dash, 1, '-');
-  return uuid;
+  const std::string bytes = ask(clGetDeviceInfo, device, kUuid, kUuidBytes).bytes;
+  return bytes.find_first_not_of('\0') == std::string::npos ? "" : uuidIn(bytes).value_or("");
+}
+
+std::string pciAddressOf(cl_device_id device, const DeviceFacts& facts) {
+  if (facts.hasExtension("cl_khr_pci_bus_info")) {
+    return pciAddressIn(ask(clGetDeviceInfo, device, kPciBusInfo, kPciInfoBytes).bytes)
+        .value_or("");
+  }
+  if (facts.hasExtension("cl_amd_device_attribute_query")) {
+    return amdPciAddressIn(ask(clGetDeviceInfo, device, kAmdTopology, kAmdTopologyBytes).bytes)
+        .value_or("");
+  }
+  return {};
 }
 
 void readIdentity(cl_device_id device, DeviceFacts& facts) {
@@ -66,14 +60,13 @@ void readIdentity(cl_device_id device, DeviceFacts& facts) {
   facts.version = text(CL_DEVICE_VERSION);
   facts.driverVersion = text(CL_DRIVER_VERSION);
   facts.extensions = text(CL_DEVICE_EXTENSIONS);
-  facts.type = typeOf(queryValue<cl_device_type>(device, CL_DEVICE_TYPE));
+  const auto types = queryValue<cl_device_type>(device, CL_DEVICE_TYPE);
+  facts.type = typeOf(types);
+  facts.simulated = (types & CL_DEVICE_TYPE_CPU) != 0 && (types & CL_DEVICE_TYPE_GPU) != 0;
   facts.usable = queryValue<cl_bool>(device, CL_DEVICE_AVAILABLE, CL_TRUE) != CL_FALSE &&
                  queryValue<cl_bool>(device, CL_DEVICE_COMPILER_AVAILABLE, CL_TRUE) != CL_FALSE;
   if (facts.hasExtension("cl_khr_device_uuid")) facts.uuid = uuidOf(device);
-  if (facts.hasExtension("cl_khr_pci_bus_info")) {
-    const auto pci = queryValue<std::array<cl_uint, 4>>(device, kPciBusInfo);
-    facts.pciAddress = fmt::format("{:04x}:{:02x}:{:02x}.{:x}", pci[0], pci[1], pci[2], pci[3]);
-  }
+  facts.pciAddress = pciAddressOf(device, facts);
   if (facts.hasExtension("cl_nv_device_attribute_query")) {
     facts.nvidiaCapability = 10 * queryValue<cl_uint>(device, kNvidiaCapabilityMajor) +
                              queryValue<cl_uint>(device, kNvidiaCapabilityMinor);
@@ -86,9 +79,9 @@ void readLimits(cl_device_id device, DeviceFacts& facts) {
   facts.clockMhz = queryValue<cl_uint>(device, CL_DEVICE_MAX_CLOCK_FREQUENCY);
   facts.nativeFloatWidth = queryValue<cl_uint>(device, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT, 1);
   facts.maxGroupSize = queryValue<std::size_t>(device, CL_DEVICE_MAX_WORK_GROUP_SIZE, 64);
-  const auto itemSizes =
-      queryValue<std::array<std::size_t, 8>>(device, CL_DEVICE_MAX_WORK_ITEM_SIZES);
-  if (itemSizes[0] != 0) facts.maxGroupSize = std::min(facts.maxGroupSize, itemSizes[0]);
+  const auto firstDimension =
+      firstValueOf<std::size_t>(ask(clGetDeviceInfo, device, CL_DEVICE_MAX_WORK_ITEM_SIZES));
+  if (firstDimension != 0) facts.maxGroupSize = std::min(facts.maxGroupSize, firstDimension);
   facts.hasFp64 = facts.hasExtension("cl_khr_fp64");
 
   facts.globalMemory = queryValue<cl_ulong>(device, CL_DEVICE_GLOBAL_MEM_SIZE);

@@ -26,7 +26,8 @@ struct DeviceFacts {
   std::string pciAddress;  // "0000:3b:00.0"; empty if unknown
   std::string extensions;
   DeviceType type = DeviceType::Other;
-  bool usable = true;  // available, and has a compiler
+  bool usable = true;      // available, and has a compiler
+  bool simulated = false;  // claims to be both a CPU and a GPU, as Oclgrind does
 
   std::uint32_t computeUnits = 0;
   std::uint32_t clockMhz = 0;

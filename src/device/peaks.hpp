@@ -1,0 +1,20 @@
+#pragma once
+
+#include <optional>
+
+#include "device/hardware.hpp"
+#include "results/resource.hpp"
+#include "results/result.hpp"
+
+namespace clgauge {
+
+// In GB/s or GFLOP/s; nothing where it is unknown. A CPU has none without a measured clock.
+std::optional<Peak> peakOf(Resource resource, const DeviceFacts& facts,
+                           const HardwareFacts& hardware, std::optional<double> measuredClockMhz);
+
+// What to divide by for a figure per compute unit; for a CPU, cores rather than threads.
+// Nothing where the driver's count is in doubt.
+std::optional<unsigned> trustedComputeUnits(const DeviceFacts& facts,
+                                            const HardwareFacts& hardware);
+
+}  // namespace clgauge

@@ -1,0 +1,153 @@
+#include "system/topology.hpp"
+
+#include <fmt/format.h>
+#include <sched.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+#include <fstream>
+#include <map>
+#include <sstream>
+#include <tuple>
+#include <vector>
+
+namespace clgauge {
+namespace {
+
+namespace fs = std::filesystem;
+using Fields = std::map<std::string, std::string>;
+
+std::string firstLine(const fs::path& path) {
+  std::ifstream file(path);
+  std::string line;
+  std::getline(file, line);
+  return line;
+}
+
+// Decimal, or hexadecimal after "0x"; 0 if the text begins with no number.
+unsigned leadingNumber(const std::string& text) { return std::strtoul(text.c_str(), nullptr, 0); }
+
+std::map<unsigned, Fields> fieldsByThread(const fs::path& cpuinfo) {
+  std::map<unsigned, Fields> threads;
+  Fields* current = nullptr;
+  std::ifstream file(cpuinfo);
+  for (std::string line; std::getline(file, line);) {
+    const auto colon = line.find(':');
+    if (colon == std::string::npos || colon == 0) continue;
+    const std::string key = line.substr(0, line.find_last_not_of(" \t", colon - 1) + 1);
+    const std::string value = line.substr(std::min(colon + 2, line.size()));
+    if (key == "processor") current = &threads[leadingNumber(value)];
+    if (current != nullptr) (*current)[key] = value;
+  }
+  return threads;
+}
+
+HostCpu modelOf(Fields fields) {
+  const bool isArm = fields.contains("CPU implementer");
+  const std::string flags = fmt::format(" {} ", fields[isArm ? "Features" : "flags"]);
+  const auto has = [&](const char* flag) {
+    return flags.find(fmt::format(" {} ", flag)) != std::string::npos;
+  };
+  return {.vendor = fields[isArm ? "CPU implementer" : "vendor_id"],
+          .family = leadingNumber(fields["cpu family"]),
+          .model = leadingNumber(fields[isArm ? "CPU part" : "model"]),
+          .hasFma = has("fma") || has("asimd"),
+          .hasAvx512 = has("avx512f"),
+          .virtualMachine = has("hypervisor")};
+}
+
+// A text that the threads of one core share; empty if the system doesn't say.
+std::string coreOf(unsigned thread, const Fields& fields, const fs::path& root) {
+  std::string siblings = firstLine(
+      root / fmt::format("sys/devices/system/cpu/cpu{}/topology/thread_siblings_list", thread));
+  if (!siblings.empty() || !fields.contains("physical id") || !fields.contains("core id")) {
+    return siblings;
+  }
+  return fmt::format("{}/{}", fields.at("physical id"), fields.at("core id"));
+}
+
+double quotaThreads(const fs::path& cgroup) {
+  std::string limits = firstLine(cgroup / "cpu.max");
+  if (limits.empty()) {
+    limits = fmt::format("{} {}", firstLine(cgroup / "cpu/cpu.cfs_quota_us"),
+                         firstLine(cgroup / "cpu/cpu.cfs_period_us"));
+  }
+  double quota = 0;
+  double period = 0;
+  std::istringstream(limits) >> quota >> period;
+  return quota > 0 && period > 0 ? quota / period : 0;
+}
+
+PcieLink maximumLinkOf(const fs::path& function) {
+  constexpr std::array<unsigned, 6> kWholeGigatransfers = {2, 5, 8, 16, 32, 64};
+  constexpr unsigned kWidest = 32;
+  const unsigned speed = leadingNumber(firstLine(function / "max_link_speed"));
+  const unsigned width = leadingNumber(firstLine(function / "max_link_width"));
+  const auto* found = std::find(kWholeGigatransfers.begin(), kWholeGigatransfers.end(), speed);
+  if (found == kWholeGigatransfers.end() || width > kWidest) return {};
+  return {static_cast<unsigned>(found - kWholeGigatransfers.begin()) + 1, width};
+}
+
+// AMD and Intel cards hold a switch, and their own function describes a link inside the card.
+// The one that limits transfers joins the root port and the function below it.
+PcieLink hostLinkOf(const fs::path& function) {
+  std::error_code missing;
+  std::vector<PcieLink> ends;
+  fs::path walked;
+  for (const fs::path& step : fs::canonical(function, missing)) {
+    walked /= step;
+    if (fs::exists(walked / "max_link_speed", missing)) ends.push_back(maximumLinkOf(walked));
+  }
+  if (ends.size() < 2) return {};
+  return {std::min(ends[0].generation, ends[1].generation), std::min(ends[0].width, ends[1].width)};
+}
+
+// Lines such as "3: 1249Mhz *".
+unsigned highestClockState(const fs::path& path) {
+  unsigned highest = 0;
+  std::ifstream file(path);
+  for (std::string line; std::getline(file, line);) {
+    highest = std::max(highest, leadingNumber(line.substr(line.find(':') + 1)));
+  }
+  return highest;
+}
+
+}  // namespace
+
+std::set<unsigned> threadsOfThisProcess() {
+  std::array<cpu_set_t, 8> mask{};  // one set holds only 1,024
+  std::set<unsigned> threads;
+  if (sched_getaffinity(0, sizeof mask, mask.data()) != 0) return threads;
+  for (unsigned thread = 0; thread < 8 * sizeof mask; ++thread) {
+    if (CPU_ISSET_S(thread, sizeof mask, mask.data())) threads.insert(thread);
+  }
+  return threads;
+}
+
+HostCpu readHostCpu(const std::set<unsigned>& usable, const fs::path& root) {
+  const auto online = fieldsByThread(root / "proc/cpuinfo");
+  HostCpu cpu;
+  std::set<std::tuple<std::string, unsigned, unsigned>> models;
+  std::set<std::string> cores;
+  for (const unsigned thread : usable) {
+    if (!online.contains(thread)) return {};
+    cpu = modelOf(online.at(thread));
+    models.emplace(cpu.vendor, cpu.family, cpu.model);
+    cores.insert(coreOf(thread, online.at(thread), root));
+  }
+  if (models.size() > 1) cpu.vendor.clear();
+  cpu.onlineThreads = online.size();
+  cpu.usableThreads = usable.size();
+  cpu.usableCores = cores.contains("") ? 0 : cores.size();
+  cpu.quotaThreads = quotaThreads(root / "sys/fs/cgroup");
+  return cpu;
+}
+
+PciCard readPciCard(const std::string& address, const fs::path& root) {
+  if (address.empty()) return {};
+  const fs::path function = root / "sys/bus/pci/devices" / address;
+  return {hostLinkOf(function), highestClockState(function / "pp_dpm_mclk")};
+}
+
+}  // namespace clgauge

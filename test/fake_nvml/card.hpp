@@ -1,0 +1,28 @@
+#pragma once
+
+#include <atomic>
+
+namespace clgauge::test {
+
+constexpr const char* kFakeUuid = "01234567-89ab-cdef-0123-456789abcdef";
+constexpr const char* kFakePciAddress = "0000:3b:00.0";
+
+// The one card of the fake library, which exports it as `fakeCard`: an H100 under load.
+struct FakeCard {
+  using Value = std::atomic<unsigned>;
+  Value startStatus = 0;
+  Value queryStatus = 0;
+  Value clockMhz = 1980;
+  Value milliwatts = 350'000;
+  Value celsius = 61;
+  Value clockReasons = 0;
+  Value linkGeneration = 5;
+  Value linkWidth = 16;
+  Value processes = 0;
+  Value busyPercent = 0;
+  Value busyAnswersLeft = ~0U;  // after these, the card is at rest
+  Value migMode = 0;
+  Value samplesTaken = 0;
+};
+
+}  // namespace clgauge::test
