@@ -1,0 +1,314 @@
+#include "analysis/comparison.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "analysis/interval.hpp"
+#include "results/errors.hpp"
+
+namespace clgauge {
+namespace {
+
+// What one side's runs say of one row.
+struct Sightings {
+  std::map<std::size_t, const Row*> measured;  // by the run's place on its side
+  const Omission* omission = nullptr;          // a failure, if there was any
+  std::size_t omissions = 0;
+};
+
+struct RowRecord {
+  std::string_view name;
+  Sightings before;
+  Sightings after;
+
+  bool isOnBothSides() const { return !before.measured.empty() && !after.measured.empty(); }
+};
+
+bool failed(const Sightings& side) {
+  return side.omission != nullptr && side.omission->status == OmissionStatus::Failed;
+}
+
+std::vector<RowRecord> recordsOf(const std::vector<Result>& before,
+                                 const std::vector<Result>& after) {
+  std::vector<RowRecord> records;
+  std::map<std::string_view, std::size_t> places;
+  const auto gather = [&](const std::vector<Result>& runs, Sightings RowRecord::*side) {
+    const auto sightingsOf = [&](std::string_view name) -> Sightings& {
+      const auto [place, isNew] = places.emplace(name, records.size());
+      if (isNew) records.push_back({.name = name});
+      return records[place->second].*side;
+    };
+    for (std::size_t run = 0; run < runs.size(); ++run) {
+      for (const Row& row : runs[run].rows) sightingsOf(row.name).measured[run] = &row;
+      for (const Omission& omission : runs[run].omitted) {
+        Sightings& sightings = sightingsOf(omission.name);
+        if (!failed(sightings)) sightings.omission = &omission;
+        ++sightings.omissions;
+      }
+    }
+  };
+  gather(before, &RowRecord::before);
+  gather(after, &RowRecord::after);
+  return records;
+}
+
+// Files that give a row as different quantities still agree on what its time stands for.
+Unit commonUnit(const RowRecord& record) {
+  std::optional<Unit> unit;
+  for (const Sightings* side : {&record.before, &record.after}) {
+    for (const auto& [run, row] : side->measured) {
+      if (!unit) unit = row->unit;
+      if (unit->quantity != row->unit.quantity) return units::kNanoseconds;
+    }
+  }
+  return unit.value_or(units::kNanoseconds);
+}
+
+// Noise multiplies, so all statistics work on logarithms.
+double logFigure(const Row& row, const Unit& unit) {
+  const bool sameQuantity = row.unit.quantity == unit.quantity;
+  return std::log(sameQuantity ? row.median * (row.unit.scale / unit.scale) : row.realTime);
+}
+
+std::vector<double> logFigures(const Sightings& side, const Unit& unit) {
+  std::vector<double> logs;
+  for (const auto& [run, row] : side.measured) logs.push_back(logFigure(*row, unit));
+  return logs;
+}
+
+std::optional<double> figureOf(const Sightings& side, const Unit& unit) {
+  if (side.measured.empty()) return std::nullopt;
+  return std::exp(meanOf(logFigures(side, unit)).value);
+}
+
+Estimate withinProcess(const Row& row) {
+  const bool usable = !row.samples.empty() && std::all_of(row.samples.begin(), row.samples.end(),
+                                                          [](double value) { return value > 0; });
+  if (!usable) return medianEstimateOf(std::log(row.median), row.cv, row.repetitions);
+  std::vector<double> logs = row.samples;
+  for (double& value : logs) value = std::log(value);
+  return medianEstimateOf(std::move(logs));
+}
+
+// A round that lacks the row on either side says nothing about a change.
+RowRecord wholePairsOf(RowRecord record) {
+  const auto keepThoseIn = [](Sightings& side, const Sightings& other) {
+    std::erase_if(side.measured,
+                  [&](const auto& run) { return !other.measured.contains(run.first); });
+  };
+  keepThoseIn(record.before, record.after);
+  keepThoseIn(record.after, record.before);
+  return record;
+}
+
+std::optional<double> marginOfLogRatio(const RowRecord& record, const Unit& unit, bool paired,
+                                       double risk) {
+  const auto before = logFigures(record.before, unit);
+  auto after = logFigures(record.after, unit);
+  if (paired) {
+    for (std::size_t round = 0; round < after.size(); ++round) after[round] -= before[round];
+    return marginOf(meanOf(after), risk);
+  }
+  if (before.size() > 1 || after.size() > 1) return marginBetweenMeans(before, after, risk);
+  return marginOfDifference(withinProcess(*record.before.measured.begin()->second),
+                            withinProcess(*record.after.measured.begin()->second), risk);
+}
+
+double changeOf(double logRatio) {
+  constexpr double kLargestLog = 700;  // keeps the result finite
+  return std::expm1(std::min(logRatio, kLargestLog));
+}
+
+Verdict verdictOf(const Interval& change, const Unit& unit, double threshold) {
+  const bool fell = change.high < -threshold;
+  if (fell || change.low > threshold) {
+    return fell == unit.higherIsBetter() ? Verdict::Regressed : Verdict::Improved;
+  }
+  const bool within = change.low >= -threshold && change.high <= threshold;
+  return within ? Verdict::Unchanged : Verdict::Inconclusive;
+}
+
+void judge(RowComparison& row, const RowRecord& record, const ComparisonRules& rules, double risk) {
+  row.verdict = Verdict::Inconclusive;
+  const double before = figureOf(record.before, row.unit).value_or(0);
+  const double after = figureOf(record.after, row.unit).value_or(0);
+  if (before == 0 || after == 0) {
+    row.notes.emplace_back(record.isOnBothSides() ? "a figure is 0, which gives no ratio"
+                                                  : "no round measured it on both sides");
+    return;
+  }
+  row.before = before;
+  row.after = after;
+  const double logRatio = std::log(after) - std::log(before);
+  row.change = changeOf(logRatio);
+  const auto margin = marginOfLogRatio(record, row.unit, rules.paired, risk);
+  if (!margin) {
+    row.notes.emplace_back(rules.paired ? "one round gives no interval"
+                                        : "one repetition gives no interval");
+    return;
+  }
+  row.interval = Interval{changeOf(logRatio - *margin), changeOf(logRatio + *margin)};
+  row.verdict = verdictOf(*row.interval, row.unit, rules.threshold);
+}
+
+template <typename Trait>
+std::string traitsOf(const Sightings& side, Trait trait) {
+  std::set<std::string> traits;
+  for (const auto& [run, row] : side.measured) traits.emplace(trait(*row));
+  traits.erase("");
+  return fmt::format("{}", fmt::join(traits, " or "));
+}
+
+// What else may explain a change.
+void noteConditions(RowComparison& row, const RowRecord& record) {
+  const auto noteChange = [&](const char* what, auto trait) {
+    const std::string before = traitsOf(record.before, trait);
+    const std::string after = traitsOf(record.after, trait);
+    if (before == after || before.empty() || after.empty()) return;
+    row.notes.push_back(fmt::format("{} changed from {} to {}", what, before, after));
+  };
+  noteChange("kernel variant", [](const Row& seen) { return seen.variant; });
+  for (const auto& [name, side] : {std::pair("base", &record.before), {"new", &record.after}}) {
+    const std::string throttled = traitsOf(*side, [](const Row& seen) { return seen.throttled; });
+    if (!throttled.empty())
+      row.notes.push_back(fmt::format("{} was throttled: {}", name, throttled));
+    if (std::any_of(side->measured.begin(), side->measured.end(),
+                    [](const auto& run) { return run.second->mayFitCache; })) {
+      row.notes.push_back(fmt::format("{}'s working set may fit a cache", name));
+    }
+  }
+}
+
+std::optional<std::string> omissionNote(const Sightings& side, std::string_view name) {
+  if (side.omission == nullptr) return std::nullopt;
+  const std::size_t runs = side.omissions + side.measured.size();
+  const std::string where = side.measured.empty()
+                                ? std::string(name)
+                                : fmt::format("{} of {} {} runs", side.omissions, runs, name);
+  return fmt::format("{} in {}: {}", nameOf(side.omission->status), where, side.omission->reason);
+}
+
+bool isCutOff(const Sightings& side, const std::vector<Result>& runs) {
+  for (std::size_t run = 0; run < runs.size(); ++run) {
+    if (!runs[run].complete && !side.measured.contains(run)) return true;
+  }
+  return false;
+}
+
+RowComparison compareRow(const RowRecord& record, const std::vector<Result>& runsAfter,
+                         const ComparisonRules& rules, double risk) {
+  RowComparison row{.name = std::string(record.name), .unit = commonUnit(record)};
+  row.before = figureOf(record.before, row.unit);
+  row.after = figureOf(record.after, row.unit);
+  if (auto note = omissionNote(record.before, "base")) row.notes.push_back(*note);
+  if (auto note = omissionNote(record.after, "new")) row.notes.push_back(*note);
+
+  if (row.before && record.after.omission != nullptr) {
+    row.verdict = Verdict::Lost;
+  } else if (row.before && isCutOff(record.after, runsAfter)) {
+    row.verdict = Verdict::Lost;
+    row.notes.emplace_back("missing from a new run that did not finish");
+  } else if (record.isOnBothSides()) {
+    judge(row, rules.paired ? wholePairsOf(record) : record, rules, risk);
+    noteConditions(row, record);
+  } else if (row.notes.empty()) {
+    row.notes.emplace_back(row.before ? "only in base" : "only in new");
+  }
+  return row;
+}
+
+// A row that neither side supports is no news.
+bool isWorthListing(const RowRecord& record) {
+  return !record.before.measured.empty() || !record.after.measured.empty() ||
+         failed(record.before) || failed(record.after);
+}
+
+bool restsOnOneProcess(const RowRecord& record) {
+  return record.before.measured.size() == 1 && record.after.measured.size() == 1;
+}
+
+std::vector<std::string> notesOn(const std::vector<Result>& before,
+                                 const std::vector<Result>& after,
+                                 const std::vector<RowRecord>& records, bool paired) {
+  std::vector<std::string> notes;
+  const auto lone = std::count_if(records.begin(), records.end(), restsOnOneProcess);
+  if (lone > 0 && !paired) {
+    const bool all = before.size() == 1 && after.size() == 1;
+    notes.push_back(
+        fmt::format("With one process a side{}, run-to-run noise is unknown: the intervals cover "
+                    "only the noise "
+                    "within a process. Give each side a folder of runs, or use the ab command.",
+                    all ? "" : fmt::format(" for {} of the rows", lone)));
+  } else if ((before.size() == 1) != (after.size() == 1)) {
+    notes.push_back(fmt::format(
+        "The {} side is one process, so its run-to-run noise is unknown; it is taken to be the "
+        "other side's.",
+        before.size() == 1 ? "base" : "new"));
+  }
+  for (const auto& doubts : {doubtsAbout(before, "base"), doubtsAbout(after, "new")}) {
+    notes.insert(notes.end(), doubts.begin(), doubts.end());
+  }
+  return notes;
+}
+
+[[noreturn]] void rejectDisjoint(const std::vector<RowRecord>& records) {
+  const auto example = [&](Sightings RowRecord::*side) {
+    const auto found = std::find_if(records.begin(), records.end(), [&](const RowRecord& record) {
+      return !(record.*side).measured.empty();
+    });
+    return found == records.end() ? "nothing" : fmt::format("rows such as {}", found->name);
+  };
+  throw InputError(fmt::format("no rows in common: base measured {}, and new {}",
+                               example(&RowRecord::before), example(&RowRecord::after)));
+}
+
+}  // namespace
+
+std::string_view nameOf(Verdict verdict) {
+  constexpr std::array<std::string_view, kVerdicts.size()> kNames = {
+      "regressed", "lost", "improved", "inconclusive", "unchanged", "unpaired"};
+  return kNames.at(static_cast<std::size_t>(verdict));
+}
+
+std::size_t Comparison::count(Verdict verdict) const {
+  return std::count_if(rows.begin(), rows.end(),
+                       [&](const RowComparison& row) { return row.verdict == verdict; });
+}
+
+bool Comparison::passes() const {
+  return count(Verdict::Regressed) + count(Verdict::Lost) == 0 &&
+         !(rules.inconclusiveFails && count(Verdict::Inconclusive) > 0);
+}
+
+Comparison compareRuns(const std::vector<Result>& before, const std::vector<Result>& after,
+                       const ComparisonRules& rules) {
+  if (rules.paired && before.size() != after.size()) {
+    throw InputError(fmt::format("pairs need as many runs on each side, not {} and {}",
+                                 before.size(), after.size()));
+  }
+  const auto records = recordsOf(before, after);
+  const auto compared = std::count_if(records.begin(), records.end(),
+                                      [](const RowRecord& row) { return row.isOnBothSides(); });
+  // Bonferroni's rule holds however the rows' noise is related, and on one machine it is.
+  const double risk = (1 - kConfidence) / std::max(1.0, static_cast<double>(compared));
+
+  Comparison comparison{.rules = rules,
+                        .runsBefore = before.size(),
+                        .runsAfter = after.size(),
+                        .context = contextChanges(before, after),
+                        .notes = notesOn(before, after, records, rules.paired)};
+  if (rules.threshold >= 1) {
+    comparison.notes.emplace_back("No rate can fall by this threshold; only times can regress.");
+  }
+  for (const RowRecord& record : records) {
+    if (isWorthListing(record)) comparison.rows.push_back(compareRow(record, after, rules, risk));
+  }
+  if (comparison.count(Verdict::Unpaired) == comparison.rows.size()) rejectDisjoint(records);
+  return comparison;
+}
+
+}  // namespace clgauge

@@ -1,0 +1,45 @@
+#include <nlohmann/json.hpp>
+
+#include "render/comparison_output.hpp"
+
+namespace clgauge {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+Json orNull(const std::optional<double>& number) { return number ? Json(*number) : Json(); }
+
+Json toJson(const RowComparison& row) {
+  return {{"name", row.name},
+          {"verdict", nameOf(row.verdict)},
+          {"change", orNull(row.change)},
+          {"low", row.interval ? Json(row.interval->low) : Json()},
+          {"high", row.interval ? Json(row.interval->high) : Json()},
+          {"base", orNull(row.before)},
+          {"new", orNull(row.after)},
+          {"unit", row.before || row.after ? Json(row.unit.name) : Json()},
+          {"notes", row.notes}};
+}
+
+}  // namespace
+
+std::string comparisonJson(const Comparison& comparison) {
+  Json context = Json::array();
+  for (const ContextChange& change : comparison.context) {
+    context.push_back({{"key", change.key}, {"base", change.before}, {"new", change.after}});
+  }
+  Json rows = Json::array();
+  for (const RowComparison& row : comparison.rows) rows.push_back(toJson(row));
+  const Json whole = {{"passed", comparison.passes()},
+                      {"threshold", comparison.rules.threshold},
+                      {"confidence", kConfidence},
+                      {"paired", comparison.rules.paired},
+                      {"base_runs", comparison.runsBefore},
+                      {"new_runs", comparison.runsAfter},
+                      {"context", context},
+                      {"notes", comparison.notes},
+                      {"rows", rows}};
+  return whole.dump(2) + '\n';
+}
+
+}  // namespace clgauge

@@ -1,0 +1,194 @@
+#include "render/comparison_output.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "render/escape.hpp"
+#include "results/row_name.hpp"
+#include "results/text.hpp"
+
+namespace clgauge {
+namespace {
+
+enum Column { kName, kBefore, kAfter, kUnit, kChange, kInterval, kVerdict, kColumns };
+using Cells = std::array<std::string, kColumns>;
+using Widths = std::array<std::size_t, kColumns>;
+
+Cells headings() { return {"row", "base", "new", "unit", "change", "interval, %", "verdict"}; }
+
+std::string percent(double change, double threshold) {
+  const double value = 100 * change;
+  if (value >= 1e5) return ">99999";
+  const bool fine = std::abs(value) < 10 && threshold < 0.02;
+  return fmt::format("{:+.{}f}", value, std::abs(value) >= 100 ? 0 : fine ? 2 : 1);
+}
+
+Cells cellsOf(const RowComparison& row, double threshold) {
+  Cells cells;
+  cells[kName] = printable(briefName(row.name));
+  if (row.before) cells[kBefore] = formatFigure(*row.before);
+  if (row.after) cells[kAfter] = formatFigure(*row.after);
+  if (row.before || row.after) cells[kUnit] = row.unit.name;
+  if (row.change) cells[kChange] = percent(*row.change, threshold) + "%";
+  if (row.interval) {
+    cells[kInterval] = fmt::format("[{}, {}]", percent(row.interval->low, threshold),
+                                   percent(row.interval->high, threshold));
+  }
+  cells[kVerdict] = nameOf(row.verdict);
+  return cells;
+}
+
+std::string outcomeOf(const Comparison& comparison) {
+  std::vector<std::string> counts;
+  for (const Verdict verdict : kVerdicts) {
+    const std::size_t count = comparison.count(verdict);
+    if (count > 0) counts.push_back(fmt::format("{} {}", count, nameOf(verdict)));
+  }
+  return fmt::format("{}: {}", comparison.passes() ? "Passed" : "Failed", fmt::join(counts, ", "));
+}
+
+std::string methodOf(const Comparison& comparison) {
+  const std::string runs =
+      comparison.rules.paired
+          ? fmt::format("Pairs of runs: {}", comparison.runsBefore)
+          : fmt::format("Runs: {} base, {} new", comparison.runsBefore, comparison.runsAfter);
+  std::string method =
+      fmt::format("{}. Threshold: {:g}%. Confidence: {:g}% for all intervals together.", runs,
+                  100 * comparison.rules.threshold, 100 * kConfidence);
+  if (comparison.count(Verdict::Inconclusive) > 0) {
+    method += " An inconclusive row may or may not be past the threshold; more runs would tell.";
+  }
+  return method;
+}
+
+bool isBad(Verdict verdict) { return verdict == Verdict::Regressed || verdict == Verdict::Lost; }
+
+std::string painted(std::string_view text, Verdict verdict, const Style& style) {
+  if (isBad(verdict)) return style.red(text);
+  if (verdict == Verdict::Improved) return style.green(text);
+  return verdict == Verdict::Inconclusive ? style.yellow(text) : std::string(text);
+}
+
+// Lays rows out within the console: first the gaps give way, then long names get their own line.
+class TextTable {
+ public:
+  explicit TextTable(const std::vector<Cells>& rows) {
+    for (const Cells& cells : rows) {
+      for (std::size_t i = 0; i < kColumns; ++i) {
+        widths_[i] = std::max(widths_[i], columnsOf(cells[i]));
+      }
+    }
+    const std::size_t figures = std::accumulate(widths_.begin() + 1, widths_.end(), std::size_t{0});
+    if (widths_[kName] + figures + gap_ * (kColumns - 1) > kConsoleColumns) gap_ = 1;
+    const std::size_t taken = std::min(figures + gap_ * (kColumns - 1), kConsoleColumns);
+    widths_[kName] = std::min(widths_[kName], kConsoleColumns - taken);
+  }
+
+  // All but the verdict, which may be painted.
+  std::string start(const Cells& cells) const {
+    const std::size_t nameColumns = columnsOf(cells[kName]);
+    std::string line = nameColumns > widths_[kName]
+                           ? paragraph(cells[kName], 0) + std::string(widths_[kName], ' ')
+                           : cells[kName] + std::string(widths_[kName] - nameColumns, ' ');
+    for (std::size_t i = kBefore; i < kVerdict; ++i) {
+      line.append(gap_, ' ');
+      line += i == kUnit ? fmt::format("{:<{}}", cells[i], widths_[i])
+                         : fmt::format("{:>{}}", cells[i], widths_[i]);
+    }
+    return line.append(gap_, ' ');
+  }
+
+ private:
+  Widths widths_{};
+  std::size_t gap_ = 2;
+};
+
+std::string contextText(const Comparison& comparison, const Style& style) {
+  if (comparison.context.empty()) return "Nothing differs in the context.\n";
+  std::string text = style.bold("What differs in the context") + '\n';
+  for (const ContextChange& change : comparison.context) {
+    const std::string line = fmt::format("{}: {} -> {}", change.key, change.before, change.after);
+    if (columnsOf(line) + 2 <= kConsoleColumns) {
+      text += paragraph(line, 2);
+    } else {
+      text += paragraph(change.key + ":", 2) + paragraph(change.before, 7) +
+              paragraph("-> " + change.after, 4);
+    }
+  }
+  return text;
+}
+
+std::string markdownTable(const std::vector<RowComparison>& rows, double threshold) {
+  std::string table = fmt::format("\n| {} | notes |\n|---|--:|--:|---|--:|--:|---|---|\n",
+                                  fmt::join(headings(), " | "));
+  for (const RowComparison& row : rows) {
+    Cells cells = cellsOf(row, threshold);
+    cells[kName] = escapeMarkdown(cells[kName]);
+    if (isBad(row.verdict)) cells[kVerdict] = fmt::format("**{}**", cells[kVerdict]);
+    table += fmt::format("| {} | {} |\n", fmt::join(cells, " | "),
+                         escapeMarkdown(fmt::format("{}", fmt::join(row.notes, "; "))));
+  }
+  return table;
+}
+
+std::string contextMarkdown(const Comparison& comparison) {
+  if (comparison.context.empty()) return "\nNothing differs in the context.\n";
+  std::string table = "\n| what differs | base | new |\n|---|---|---|\n";
+  for (const ContextChange& change : comparison.context) {
+    table += fmt::format("| {} | {} | {} |\n", escapeMarkdown(change.key),
+                         escapeMarkdown(change.before), escapeMarkdown(change.after));
+  }
+  return table;
+}
+
+}  // namespace
+
+std::string comparisonText(const Comparison& comparison, const Style& style) {
+  std::string text = contextText(comparison, style);
+  for (const auto& note : comparison.notes) text += '\n' + paragraph(note, 0);
+
+  std::vector<Cells> cells = {headings()};
+  for (const RowComparison& row : comparison.rows) {
+    cells.push_back(cellsOf(row, comparison.rules.threshold));
+  }
+  const TextTable table(cells);
+  text += '\n' + style.bold(table.start(cells.front()) + cells.front()[kVerdict]) + '\n';
+  for (std::size_t i = 0; i < comparison.rows.size(); ++i) {
+    const RowComparison& row = comparison.rows[i];
+    text += table.start(cells[i + 1]) + painted(nameOf(row.verdict), row.verdict, style) + '\n';
+    for (const auto& note : row.notes) text += paragraph(note, 4);
+  }
+  return text + '\n' + paragraph(methodOf(comparison), 0) + style.bold(outcomeOf(comparison)) +
+         '\n';
+}
+
+std::string comparisonMarkdown(const Comparison& comparison) {
+  std::string text = fmt::format("### {}\n{}", outcomeOf(comparison), contextMarkdown(comparison));
+  for (const auto& note : comparison.notes) text += fmt::format("\n> {}\n", escapeMarkdown(note));
+
+  // What needs a look comes first, and in a long table the rest is folded away.
+  constexpr std::size_t kMostUnfolded = 10;
+  std::vector<RowComparison> shown;
+  std::vector<RowComparison> folded;
+  for (const RowComparison& row : comparison.rows) {
+    const bool passesUnsure =
+        row.verdict == Verdict::Inconclusive && !comparison.rules.inconclusiveFails;
+    const bool quiet = row.notes.empty() && (row.verdict == Verdict::Unchanged || passesUnsure);
+    (quiet && comparison.rows.size() > kMostUnfolded ? folded : shown).push_back(row);
+  }
+  std::stable_sort(shown.begin(), shown.end(),
+                   [](const auto& a, const auto& b) { return a.verdict < b.verdict; });
+  if (!shown.empty()) text += markdownTable(shown, comparison.rules.threshold);
+  if (!folded.empty()) {
+    text +=
+        fmt::format("\n<details><summary>Rows with no clear change: {}</summary>\n{}\n</details>\n",
+                    folded.size(), markdownTable(folded, comparison.rules.threshold));
+  }
+  return fmt::format("{}\n{}\n", text, methodOf(comparison));
+}
+
+}  // namespace clgauge

@@ -1,0 +1,78 @@
+#include <gmock/gmock.h>
+
+#include "support/run.hpp"
+
+namespace clgauge::test {
+namespace {
+
+using testing::HasSubstr;
+
+class Compare : public testing::Test {
+ protected:
+  // A plain Google Benchmark file of one row.
+  std::string file(const std::string& name, const std::vector<double>& times,
+                   const std::string& row = "sort/8") const {
+    nlohmann::json entries;
+    for (const double time : times) {
+      entries.push_back({{"name", row}, {"real_time", time}, {"time_unit", "us"}});
+    }
+    writeFile(at(name), nlohmann::json{{"benchmarks", entries}}.dump());
+    return at(name);
+  }
+
+  std::string at(const std::string& name) const { return folder_.path() / name; }
+
+  static Outcome compare(Words words) {
+    words.insert(words.begin(), "compare");
+    return runBench(words, {{"POCL_DEVICES", "none"}});
+  }
+
+ private:
+  TemporaryFolder folder_;
+};
+
+TEST_F(Compare, ExitsByTheVerdict) {
+  const auto fast = file("fast.json", {99, 100, 101});
+  const auto slow = file("slow.json", {119, 120, 121});
+  const Outcome run = compare({fast, slow, "--format=json"});
+  EXPECT_EQ(run.exitCode, 1) << run;
+  const auto row = parseStrictJson(run.output).at("rows").at(0);
+  EXPECT_EQ(row.at("verdict"), "regressed");
+  EXPECT_NEAR(row.at("change"), 0.2, 1e-9);
+
+  EXPECT_EQ(compare({slow, fast}).exitCode, 0);
+  EXPECT_EQ(compare({fast, slow, "--threshold=20%"}).exitCode, 0);
+  EXPECT_EQ(compare({fast, slow, "--threshold=20", "--fail_on=inconclusive"}).exitCode, 1);
+  EXPECT_EQ(compare({fast, slow, "--threshold=30", "--fail_on=inconclusive"}).exitCode, 0);
+}
+
+TEST_F(Compare, TakesEachFileOfAFolderAsAProcess) {
+  for (const int time : {100, 140, 180}) {
+    file(fmt::format("a/{}.json", time), {1.0 * time, 1.0 * time});
+    file(fmt::format("b/{}.json", time), {1.2 * time, 1.2 * time});
+  }
+  const Outcome apart = compare({at("a"), at("b")});
+  EXPECT_THAT(apart.output, HasSubstr("Passed: 1 inconclusive"));
+  EXPECT_THAT(apart.output, testing::Not(HasSubstr("noise is unknown")));
+  EXPECT_THAT(compare({at("a"), at("b"), "--paired"}).output, HasSubstr("Failed: 1 regressed"));
+}
+
+TEST_F(Compare, RefusesBadInput) {
+  const auto good = file("good.json", {1, 2});
+  writeFile(at("cut.json"), readFile(good).substr(0, 30));
+  const std::map<std::string, Words> cases = {
+      {"cut.json: cut off", {good, at("cut.json")}},
+      {"absent.json': No such file", {at("absent.json"), good}},
+      {"no rows in common", {good, file("other.json", {1, 2}, "other")}},
+      {"--threshold=-1 is not", {good, good, "--threshold=-1"}},
+      {"needs BASE NEW", {good}}};
+  for (const auto& [message, words] : cases) {
+    const Outcome run = compare(words);
+    EXPECT_EQ(run.exitCode, 2) << run;
+    EXPECT_THAT(run.errors, HasSubstr(message));
+    EXPECT_EQ(run.output, "");
+  }
+}
+
+}  // namespace
+}  // namespace clgauge::test

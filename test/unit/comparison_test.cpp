@@ -1,0 +1,264 @@
+#include "analysis/comparison.hpp"
+
+#include <gmock/gmock.h>
+
+#include <cmath>
+#include <numbers>
+#include <random>
+
+#include "analysis/interval.hpp"
+#include "render/comparison_output.hpp"
+#include "results/errors.hpp"
+#include "results/median.hpp"
+#include "results/text.hpp"
+#include "support/run.hpp"
+
+namespace clgauge::test {
+namespace {
+
+using testing::AllOf;
+using testing::Contains;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::Not;
+using Runs = std::vector<Result>;
+
+Row rowOf(std::string name, std::vector<double> samples, Unit unit = units::kGBps) {
+  Row row{.name = std::move(name), .unit = unit, .samples = std::move(samples)};
+  row.median = medianOf(row.samples);
+  row.repetitions = row.samples.size();
+  return row;
+}
+
+Row steady(std::string name, double value, Unit unit = units::kGBps) {
+  return rowOf(std::move(name), {value * 0.999, value, value * 1.001}, unit);
+}
+
+Result runOf(std::vector<Row> rows) { return {.rows = std::move(rows), .complete = true}; }
+
+RowComparison compared(const Row& before, const Row& after) {
+  return compareRuns({runOf({before})}, {runOf({after})}, {}).rows.at(0);
+}
+
+std::vector<std::string> verdictsOf(const Comparison& comparison) {
+  std::vector<std::string> verdicts;
+  for (const auto& row : comparison.rows) {
+    verdicts.push_back(fmt::format("{} {}", row.name, nameOf(row.verdict)));
+  }
+  return verdicts;
+}
+
+TEST(Interval, CriticalValuesMatchTheTables) {
+  EXPECT_NEAR(criticalT(0.05, 1), 12.706, 1e-3);
+  EXPECT_NEAR(criticalT(0.001, 2), 31.599, 1e-3);
+  EXPECT_NEAR(criticalT(0.01, 7), 3.499, 1e-3);
+  EXPECT_NEAR(criticalT(0.05, 120), 1.980, 1e-3);
+}
+
+TEST(Comparison, KnowsWhichWayIsBetter) {
+  const Unit time = units::kMicroseconds;
+  EXPECT_EQ(compared(steady("r", 100), steady("r", 90)).verdict, Verdict::Regressed);
+  EXPECT_EQ(compared(steady("r", 100), steady("r", 110)).verdict, Verdict::Improved);
+  EXPECT_EQ(compared(steady("r", 100, time), steady("r", 90, time)).verdict, Verdict::Improved);
+  EXPECT_EQ(compared(steady("r", 100, time), steady("r", 110, time)).verdict, Verdict::Regressed);
+  EXPECT_EQ(compared(steady("r", 100), steady("r", 97)).verdict, Verdict::Unchanged);
+  EXPECT_EQ(compared(steady("r", 100), steady("r", 94.9)).verdict, Verdict::Inconclusive);
+  EXPECT_NEAR(compared(steady("r", 100), steady("r", 90)).change.value_or(0), -0.1, 1e-12);
+}
+
+TEST(Comparison, ConvertsUnitsAndFallsBackOnTime) {
+  const Row slow = steady("r", 2, units::kMilliseconds);
+  EXPECT_EQ(compared(slow, steady("r", 2000, units::kMicroseconds)).verdict, Verdict::Unchanged);
+  Row rate = steady("r", 7);
+  rate.realTime = 1e6;
+  const RowComparison mixed = compared(rate, slow);
+  EXPECT_EQ(mixed.unit, units::kNanoseconds);
+  EXPECT_NEAR(mixed.change.value_or(0), 1, 1e-9);
+  EXPECT_EQ(mixed.verdict, Verdict::Regressed);
+}
+
+TEST(Comparison, GivesNoVerdictWithoutAMeasureOfNoise) {
+  for (const Row& after : {rowOf("r", {1}), rowOf("r", {0, 0, 0})}) {
+    Comparison comparison = compareRuns({runOf({steady("r", 100)})}, {runOf({after})}, {});
+    EXPECT_THAT(verdictsOf(comparison), ElementsAre("r inconclusive"));
+    EXPECT_FALSE(comparison.rows[0].interval);
+    EXPECT_THAT(comparison.notes, Contains(HasSubstr("run-to-run noise is unknown")));
+    EXPECT_TRUE(comparison.passes());
+    comparison.rules.inconclusiveFails = true;
+    EXPECT_FALSE(comparison.passes());
+  }
+}
+
+TEST(Comparison, UsesAggregatesAndShrugsOffOneStrayRepetition) {
+  Row aggregates{.name = "r", .unit = units::kGBps, .median = 80, .cv = 0.01, .repetitions = 9};
+  const Row stray = rowOf("r", {100, 101, 99, 100, 20, 100, 101, 99, 100});
+  EXPECT_EQ(compared(stray, aggregates).verdict, Verdict::Regressed);
+  aggregates.cv = 0.3;
+  EXPECT_EQ(compared(stray, aggregates).verdict, Verdict::Inconclusive);
+}
+
+TEST(Comparison, AccountsForEveryRow) {
+  Result before =
+      runOf({steady("kept", 1), steady("broke", 1), steady("gone", 1), steady("old", 1)});
+  before.omitted = {{"never", OmissionStatus::Unsupported, ""}};
+  Result after = runOf({steady("kept", 1), steady("fresh", 1)});
+  after.omitted = {{"broke", OmissionStatus::Failed, "wrong sum"},
+                   {"gone", OmissionStatus::Unsupported, "no fp64"},
+                   {"never", OmissionStatus::Unsupported, ""}};
+  const Comparison comparison = compareRuns({before}, {after}, {});
+  EXPECT_THAT(verdictsOf(comparison), ElementsAre("kept unchanged", "broke lost", "gone lost",
+                                                  "old unpaired", "fresh unpaired"));
+  EXPECT_THAT(comparison.rows[1].notes, ElementsAre("failed in new: wrong sum"));
+  EXPECT_FALSE(comparison.passes());
+  EXPECT_TRUE(compareRuns({after}, {before}, {}).passes());
+
+  EXPECT_THAT(compareRuns({before}, {before, after}, {}).rows[1].notes,
+              ElementsAre("failed in 1 of 2 new runs: wrong sum"));
+  EXPECT_EQ(compareRuns({before}, {before, Result()}, {}).count(Verdict::Lost), 4U);
+  EXPECT_THROW(compareRuns({before}, {runOf({steady("other", 1)})}, {}), InputError);
+}
+
+TEST(Comparison, PairsOnlyWholeRounds) {
+  const auto run = [](double value) { return runOf({steady("r", value)}); };
+  const Comparison comparison = compareRuns({run(10), Result(), run(40), run(90)},
+                                            {run(8), run(500), run(32), run(72)}, {.paired = true});
+  EXPECT_THAT(verdictsOf(comparison), ElementsAre("r regressed"));
+  EXPECT_NEAR(comparison.rows[0].change.value_or(0), -0.2, 1e-9);
+  EXPECT_THROW(compareRuns({run(1)}, {run(1), run(1)}, {.paired = true}), InputError);
+}
+
+TEST(Comparison, ShowsWhatElseChanged) {
+  Result before = runOf({steady("r", 1)});
+  before.context = {{"date", "1"}, {"driver_version", "3.1"}, {"measured_clock_mhz", "1978"}};
+  before.rows[0].variant = "blocked";
+  Result after = before;
+  after.context = {
+      {"date", "2"}, {"driver_version", "7.1"}, {"measured_clock_mhz", "1980"}, {"commit", "abc"}};
+  after.rows[0].variant = "interleaved";
+  after.rows[0].throttled = "power";
+  const Comparison comparison = compareRuns({before}, {after}, {});
+  EXPECT_THAT(comparisonText(comparison, {}),
+              testing::StartsWith("What differs in the context\n  driver_version: 3.1 -> 7.1\n"
+                                  "  throttled: none -> power\n  commit: none -> abc\n\n"));
+  EXPECT_THAT(comparison.rows[0].notes,
+              ElementsAre("kernel variant changed from blocked to interleaved",
+                          "new was throttled: power"));
+  EXPECT_THAT(compareRuns({before, after}, {after}, {}).notes,
+              Contains(HasSubstr("base runs differ in driver_version")));
+}
+
+TEST(ComparisonOutput, KeepsNamesAsTextAndFitsTheConsole) {
+  const std::string name = "<b>|" + std::string(150, 'x');
+  Result after = runOf({steady(name, 50), steady("fresh", 1)});
+  after.context["device_name"] = "<i>" + std::string(150, 'y');
+  const Comparison comparison = compareRuns({runOf({steady(name, 100)})}, {after}, {});
+  for (const auto& line : split(comparisonText(comparison, {}), '\n')) {
+    EXPECT_LE(columnsOf(line), kConsoleColumns) << line;
+  }
+  EXPECT_THAT(comparisonMarkdown(comparison),
+              AllOf(HasSubstr("### Failed: 1 regressed, 1 unpaired"), HasSubstr("\\<b\\>\\|x"),
+                    HasSubstr("| 100.0 | 50.00 | GB/s | -50.0% |"), Not(HasSubstr("<i>"))));
+  const auto rows = parseStrictJson(comparisonJson(comparison)).at("rows");
+  EXPECT_EQ(rows[0].at("name"), name);
+  EXPECT_LT(rows[0].at("low"), -0.5);
+  EXPECT_GT(rows[0].at("high"), -0.5);
+  EXPECT_TRUE(rows[1].at("change").is_null());
+}
+
+// Runs whose figures scatter around a known truth. Noise is the deviation of a logarithm.
+struct Simulation {
+  int runsBefore = 1;
+  int runsAfter = 1;
+  int rows = 1;
+  double change = 0;
+  double repetitionNoise = 0;
+  double processNoise = 0;
+  double noiseFactorAfter = 1;
+  double roundNoise = 0;  // shared by the two runs of a round
+  ComparisonRules rules;
+
+  // The share of comparisons of which `holds` is true.
+  template <typename Predicate>
+  double shareOf(int trials, Predicate holds) const {
+    std::mt19937 random(1);
+    int count = 0;
+    for (int trial = 0; trial < trials; ++trial) {
+      Runs before;
+      Runs after;
+      for (int round = 0; round < std::max(runsBefore, runsAfter); ++round) {
+        const double level = 100 * scatter(random, roundNoise);
+        if (round < runsBefore) before.push_back(run(random, level, 1));
+        if (round < runsAfter) after.push_back(run(random, level * (1 + change), noiseFactorAfter));
+      }
+      count += holds(compareRuns(before, after, rules)) ? 1 : 0;
+    }
+    return static_cast<double>(count) / trials;
+  }
+
+  double coverage(int trials) const {
+    return shareOf(trials, [&](const Comparison& comparison) {
+      return std::all_of(comparison.rows.begin(), comparison.rows.end(), [&](const auto& row) {
+        return row.interval && row.interval->low <= change && change <= row.interval->high;
+      });
+    });
+  }
+
+  // By Box and Muller, because std::normal_distribution differs between libraries.
+  static double scatter(std::mt19937& random, double noise) {
+    const auto uniform = [&] { return (static_cast<double>(random()) + 0.5) / 0x1p32; };
+    const double radius = std::sqrt(-2 * std::log(uniform()));
+    return std::exp(noise * radius * std::cos(2 * std::numbers::pi * uniform()));
+  }
+
+  Result run(std::mt19937& random, double level, double noiseFactor) const {
+    Result result = runOf({});
+    for (int row = 0; row < rows; ++row) {
+      std::vector<double> samples(repetitionNoise > 0 ? 9 : 1,
+                                  level * scatter(random, processNoise * noiseFactor));
+      for (double& sample : samples) sample *= scatter(random, repetitionNoise * noiseFactor);
+      result.rows.push_back(rowOf(std::to_string(row), samples));
+    }
+    return result;
+  }
+};
+
+TEST(GateSimulation, IntervalsHoldTheirLevel) {
+  const ComparisonRules paired{.paired = true};
+  const std::map<std::string, Simulation> cases = {
+      {"one file a side", {.change = -0.1, .repetitionNoise = 0.05}},
+      {"five a side", {5, 5, 1, -0.1, 0.02, 0.1}},
+      {"unequal noise", {5, 5, 1, -0.1, 0, 0.02, 5}},
+      {"ten against one", {10, 1, 1, 0.2, 0, 0.1}},
+      {"ten against two", {10, 2, 1, 0.2, 0, 0.1}},
+      {"ten rows at once", {4, 4, 10, 0, 0, 0.1}},
+      {"pairs on a drifting machine", {8, 8, 1, -0.1, 0, 0.05, 1, 0.5, paired}}};
+  for (const auto& [name, simulation] : cases) {
+    // Chance moves a share of 0.95 in 2,000 trials by up to 0.012, 99 times in 100.
+    const double coverage = simulation.coverage(2000);
+    EXPECT_GT(coverage, kConfidence - 0.012) << name;
+    EXPECT_LT(coverage, 0.99) << name;
+    RecordProperty(name, fmt::format("{}", coverage));
+  }
+}
+
+// Five processes on an H100 lie within 0.2% of each other: a deviation of about 0.1%.
+TEST(GateSimulation, CatchesThreePercentAtTheNoiseOfAnH100) {
+  const auto allRegressed = [](const Comparison& comparison) {
+    return comparison.count(Verdict::Regressed) == comparison.rows.size();
+  };
+  for (const auto& [runs, paired] : {std::pair(1, false), {3, false}, {4, true}}) {
+    Simulation h100{runs, runs, 5, -0.03, 0.001, 0.001};
+    h100.rules = {.threshold = 0.01, .paired = paired};
+    EXPECT_GE(h100.shareOf(200, allRegressed), 0.99) << runs;
+    h100.change = 0;
+    EXPECT_EQ(h100.shareOf(200, std::mem_fn(&Comparison::passes)), 1) << runs;
+  }
+}
+
+TEST(GateSimulation, RarelyCriesWolfOnANoisyMachine) {
+  const Simulation noisy{8, 8, 40, 0, 0, 0.12, 1, 0.1, {.paired = true}};
+  EXPECT_GE(noisy.shareOf(200, std::mem_fn(&Comparison::passes)), 0.975);
+}
+
+}  // namespace
+}  // namespace clgauge::test
