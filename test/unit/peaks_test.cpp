@@ -190,6 +190,13 @@ TEST(Topology, CountsTheCoresOfTheUsableThreads) {
   EXPECT_EQ(readHostCpu({0, 9}, root.path()).usableCores, 0U);
 }
 
+TEST(Topology, ReadsThisHost) {
+  const HostCpu cpu = readHardware({.facts = {.type = DeviceType::Cpu}}).cpu;
+  EXPECT_GE(cpu.usableThreads, 1U);
+  EXPECT_LE(cpu.usableCores, cpu.usableThreads);
+  EXPECT_LE(cpu.usableThreads, cpu.onlineThreads);
+}
+
 TEST(Topology, MixedCoresHaveNoModel) {
   const TemporaryFolder root;
   writeFile(root.path() / "proc/cpuinfo",
