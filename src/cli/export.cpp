@@ -1,0 +1,61 @@
+#include "render/export.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <iostream>
+
+#include "cli/command.hpp"
+#include "results/result_reader.hpp"
+#include "results/text.hpp"
+
+namespace clgauge {
+namespace {
+
+std::vector<std::string> formatNames() {
+  std::vector<std::string> names;
+  for (const ExportFormat& format : exportFormats()) names.emplace_back(format.name);
+  return names;
+}
+
+const ExportFormat& chosenFormat(const Arguments& arguments) {
+  for (const ExportFormat& format : exportFormats()) {
+    if (format.name == arguments.text("format")) return format;
+  }
+  throw InputError(fmt::format("export needs --format={}", fmt::join(formatNames(), "|")));
+}
+
+ExitCode exportResult(const Arguments& arguments) {
+  const ExportFormat& format = chosenFormat(arguments);
+  const std::string& file = arguments.operands().front();
+  const Result result = readResult(file);
+  const std::string text = format.write(result);
+  std::cout << text;
+
+  // A dashboard draws nothing for a row that is missing, and so raises no alarm.
+  const auto warn = [&](std::string_view what) {
+    std::cerr << fmt::format("clgauge: {}: {}\n", printable(file), what);
+  };
+  if (!result.complete) warn("the run did not finish, so rows may be missing");
+  if (result.anyRowFailed()) warn("some rows failed, and have no figure to export");
+  if (result.rows.empty() || trimmed(text) == "[]") {
+    warn(fmt::format("no measured row for --format={}", format.name));
+  }
+  return ExitCode::Done;
+}
+
+const CommandRegistration registration({
+    .name = "export",
+    .summary = "Print a result file for a dashboard or a spreadsheet. One entry a row, under the "
+               "row's name. github-rates and github-times are for github-action-benchmark's "
+               "customBiggerIsBetter and customSmallerIsBetter.",
+    .operands = {"FILE", 1, 1},
+    .flags = {{.name = "format", .value = "F", .help = "Required.", .choices = formatNames()}},
+    .examples = {"export run.json --format=csv > run.csv",
+                 "export run.json --format=markdown >> \"$GITHUB_STEP_SUMMARY\"",
+                 "export run.json --format=github-rates > rates.json"},
+    .run = exportResult,
+});
+
+}  // namespace
+}  // namespace clgauge

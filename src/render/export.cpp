@@ -1,0 +1,89 @@
+#include "render/export.hpp"
+
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+
+#include "analysis/readings.hpp"
+#include "render/export_prometheus.hpp"
+#include "render/export_tables.hpp"
+#include "results/text.hpp"
+
+namespace clgauge {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+// The action prints values in full, in its charts and its comments.
+double rounded(double value) { return parseNumber(fmt::format("{:.6g}", value)).value_or(value); }
+
+// The driver is here because the action's history knows only commits.
+std::string tooltipOf(const Row& row, const Result& result) {
+  const std::string driver = result.fact("driver_version");
+  std::string lines;
+  for (const std::string& line :
+       {result.fact("device_name"), driver.empty() ? "" : "driver " + driver, row.label,
+        row.throttled.empty() ? "" : "throttled: " + row.throttled}) {
+    if (!line.empty()) lines += (lines.empty() ? "" : "\n") + printable(line);
+  }
+  return lines;
+}
+
+std::string githubEntries(const Result& result, bool higherIsBetter) {
+  Json entries = Json::array();
+  for (const Row& row : result.rows) {
+    if (row.unit.higherIsBetter() != higherIsBetter) continue;
+    entries.push_back({{"name", printable(row.name)},
+                       {"unit", row.unit.name},
+                       {"value", rounded(row.median)},
+                       {"range", fmt::format("± {:.3g}", row.cv * row.median)},
+                       {"extra", tooltipOf(row, result)}});
+  }
+  return entries.dump(2) + '\n';
+}
+
+// A measure of Bencher's has one unit for the whole project; its own `latency` is in ns.
+std::pair<const char*, Unit> bencherMeasureOf(Quantity quantity) {
+  switch (quantity) {
+    case Quantity::ByteRate:
+      return {"gigabytes-per-second", units::kGBps};
+    case Quantity::FlopRate:
+      return {"gigaflops", units::kGFlops};
+    case Quantity::OperationRate:
+      return {"gigaops", units::kGOps};
+    case Quantity::Bytes:
+      return {"kibibytes", units::kKibibytes};
+    case Quantity::Time:
+      break;
+  }
+  return {"latency", units::kNanoseconds};
+}
+
+std::string bencherEntries(const Result& result) {
+  Json entries = Json::object();
+  for (const Row& row : result.rows) {
+    const auto [measure, unit] = bencherMeasureOf(row.unit.quantity);
+    const double factor = row.unit.scale / unit.scale;
+    const Reading reading = readingOf(row);
+    entries[printable(row.name)][measure] = {{"value", rounded(reading.value * factor)},
+                                             {"lower_value", rounded(reading.low * factor)},
+                                             {"upper_value", rounded(reading.high * factor)}};
+  }
+  return entries.dump(2) + '\n';
+}
+
+}  // namespace
+
+const std::vector<ExportFormat>& exportFormats() {
+  static const std::vector<ExportFormat> formats = {
+      {"csv", csvTable},
+      {"markdown", markdownTables},
+      {"github-rates", [](const Result& result) { return githubEntries(result, true); }},
+      {"github-times", [](const Result& result) { return githubEntries(result, false); }},
+      {"bencher", bencherEntries},
+      {"prometheus", prometheusText},
+  };
+  return formats;
+}
+
+}  // namespace clgauge
