@@ -1,5 +1,10 @@
 include(GoogleTest)
 
+option(CLGAUGE_FUZZ "Build the libFuzzer targets; ci/fuzz.sh does" OFF)
+if(CLGAUGE_FUZZ)
+  add_subdirectory(fuzz)
+endif()
+
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(clgauge_test_support STATIC ${support_sources})
 target_include_directories(clgauge_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
