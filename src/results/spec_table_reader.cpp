@@ -51,17 +51,28 @@ class LineReader {
     return line;
   }
 
-  // A caption that starts with a metric was meant as an entry, and must not be lost in silence.
-  void rejectIfEntry(const TableCaption& caption) const {
-    const std::string text = keywordOf(caption.text);
-    const auto wordEnd = text.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_");
-    if (!metricUnits_.contains(text.substr(0, wordEnd))) return;
-    rejectTableLine(source_, caption.line,
-                    fmt::format("{} has no {} cell; give one, with the header's separator",
-                                quotedCell(caption.text), valueColumn_));
+  // A title or caption that starts with a metric was meant as an entry, and must not be lost.
+  void rejectStrayEntries(const TableEntries& table) const {
+    for (const TableCaption& title : table.aboveHeader) {
+      if (!startsWithMetric(title.text)) continue;
+      rejectTableLine(source_, title.line,
+                      fmt::format("{} stands above the header", quotedCell(title.text)));
+    }
+    for (const TableCaption& caption : table.captions) {
+      if (!startsWithMetric(caption.text)) continue;
+      rejectTableLine(source_, caption.line,
+                      fmt::format("{} has no {} cell; give one, with the header's separator",
+                                  quotedCell(caption.text), valueColumn_));
+    }
   }
 
  private:
+  bool startsWithMetric(std::string_view cell) const {
+    const std::string text = keywordOf(cell);
+    const auto wordEnd = text.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_");
+    return metricUnits_.contains(text.substr(0, wordEnd));
+  }
+
   [[noreturn]] void reject(const TableEntry& entry, const std::string& cause) const {
     rejectTableLine(source_, entry.line, cause);
   }
@@ -167,7 +178,7 @@ SpecTable parseSpecTable(std::string_view text, const std::string& source, Table
   const std::string_view valueColumn = kind == TableKind::Peaks ? "peak" : "limit";
   const TableEntries entries = tableEntries(text, valueColumn, source);
   const LineReader reader(source, valueColumn, metricUnits, entries);
-  for (const TableCaption& caption : entries.captions) reader.rejectIfEntry(caption);
+  reader.rejectStrayEntries(entries);
 
   SpecTable table{.source = source};
   std::map<std::pair<std::string, std::string>, std::size_t> places;

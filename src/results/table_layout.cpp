@@ -183,6 +183,19 @@ TableEntry entryOf(TableRecord record, const Header& header, const std::string& 
   return entry;
 }
 
+// Sorting a sheet with its header leaves entries above it.
+std::vector<TableCaption> metricsAbove(std::string_view text, const Header& header) {
+  const std::size_t metric = header.indexOf(&TableEntry::metric);
+  const std::size_t value = header.indexOf(&TableEntry::value);
+  std::vector<TableCaption> found;
+  for (std::size_t line = 1; line < header.record.line; ++line) {
+    const auto record = RecordReader(takeLine(text), header.separator).next();
+    if (!record || record->cells.size() <= std::max(metric, value)) continue;
+    if (!isFiller(record->cells[value])) found.push_back({line, record->cells[metric]});
+  }
+  return found;
+}
+
 }  // namespace
 
 TableEntries tableEntries(std::string_view text, std::string_view valueColumn,
@@ -193,7 +206,7 @@ TableEntries tableEntries(std::string_view text, std::string_view valueColumn,
   const Header header = takeHeader(body, valueColumn, source);
   rejectRepeatedColumns(header, source);
 
-  TableEntries table{.separator = header.separator};
+  TableEntries table{.separator = header.separator, .aboveHeader = metricsAbove(plain, header)};
   RecordReader reader(body, header.separator, header.record.line + 1);
   while (auto record = reader.next()) {
     if (record->quoteLeftOpen) rejectTableLine(source, record->line, "a quote is never closed");

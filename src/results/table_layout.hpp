@@ -28,6 +28,7 @@ struct TableEntries {
   char separator = ',';
   std::vector<TableEntry> entries;
   std::vector<TableCaption> captions;
+  std::vector<TableCaption> aboveHeader;  // the metric's cell of each title that has a value too
 };
 
 // Finds the header and its separator in `text`, and sorts the cells below it into their columns.

@@ -150,6 +150,8 @@ TEST(SpecTable, NamesTheFileLineAndCause) {
        "line 3: 'gmem_readbw;;1;GB/s' has no peak cell"},
       {kHeader + "gmem_readbw,,\"1,GB/s\n", "line 2: a quote is never closed"},
       {kHeader + "op_cast/float,,1,GOPS", "'float' is no parameter"},
+      {"gmem_readbw,,1,GB/s\n" + kHeader + "op_add,,1,GOPS",
+       "line 1: 'gmem_readbw' stands above the header"},
       {kHeader, "no peak below the header"},
       {"metric,type,limit,unit\n", "line 1: the header has no 'peak' column"},
       {"metric,peak,peak,unit\n", "line 1: the column 'peak' appears twice"},
