@@ -9,6 +9,7 @@
 
 #include "analysis/interval.hpp"
 #include "results/errors.hpp"
+#include "results/text.hpp"
 
 namespace clgauge {
 namespace {
@@ -163,6 +164,16 @@ std::string traitsOf(const Sightings& side, Trait trait) {
   return fmt::format("{}", fmt::join(traits, " or "));
 }
 
+// The first size in the label, such as "512 MiB".
+std::string workingSetOf(const Row& row) {
+  const auto words = split(row.label, ' ');
+  for (std::size_t i = 1; i < words.size(); ++i) {
+    std::string size = words[i - 1] + ' ' + words[i].substr(0, words[i].find(','));
+    if (size.ends_with("iB") && parseByteSize(size)) return size;
+  }
+  return {};
+}
+
 // What else may explain a change.
 void noteConditions(RowComparison& row, const RowRecord& record) {
   const auto noteChange = [&](const char* what, auto trait) {
@@ -172,6 +183,7 @@ void noteConditions(RowComparison& row, const RowRecord& record) {
     row.notes.push_back(fmt::format("{} changed from {} to {}", what, before, after));
   };
   noteChange("kernel variant", [](const Row& seen) { return seen.variant; });
+  noteChange("working set", workingSetOf);
   for (const auto& [name, side] : {std::pair("base", &record.before), {"new", &record.after}}) {
     const std::string throttled = traitsOf(*side, [](const Row& seen) { return seen.throttled; });
     if (!throttled.empty())

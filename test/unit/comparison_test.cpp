@@ -1,5 +1,6 @@
 #include "analysis/comparison.hpp"
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <cmath>
@@ -131,10 +132,12 @@ TEST(Comparison, ShowsWhatElseChanged) {
   Result before = runOf({steady("r", 1)});
   before.context = {{"date", "1"}, {"driver_version", "3.1"}, {"measured_clock_mhz", "1978"}};
   before.rows[0].variant = "blocked";
+  before.rows[0].label = "1 GiB, blocked, 8 a launch";
   Result after = before;
   after.context = {
       {"date", "2"}, {"driver_version", "7.1"}, {"measured_clock_mhz", "1980"}, {"commit", "abc"}};
   after.rows[0].variant = "interleaved";
+  after.rows[0].label = "600 MiB (little memory), interleaved, 4 a launch";
   after.rows[0].throttled = "power";
   const Comparison comparison = compareRuns({before}, {after}, {});
   EXPECT_THAT(comparisonText(comparison, {}),
@@ -142,7 +145,7 @@ TEST(Comparison, ShowsWhatElseChanged) {
                                   "  throttled: none -> power\n  commit: none -> abc\n\n"));
   EXPECT_THAT(comparison.rows[0].notes,
               ElementsAre("kernel variant changed from blocked to interleaved",
-                          "new was throttled: power"));
+                          "working set changed from 1 GiB to 600 MiB", "new was throttled: power"));
   EXPECT_THAT(compareRuns({before, after}, {after}, {}).notes,
               Contains(HasSubstr("base runs differ in driver_version")));
 }
