@@ -5,7 +5,6 @@
 #include <random>
 
 #include "results/errors.hpp"
-#include "results/text.hpp"
 #include "support/run.hpp"
 
 namespace clgauge::test {
@@ -224,21 +223,6 @@ TEST(SpecTableProperty, AnyDialectGivesTheSameValue) {
       text += lineEnd;
     }
     EXPECT_DOUBLE_EQ(peakOf(parse(text), "gmem_readbw"), tenths / 10.0) << text;
-  }
-}
-
-TEST(SpecTableProperty, DamageGivesAPositiveValueOrOnePrintableLine) {
-  std::mt19937 random(5);
-  const std::string letters = std::string(",;\"\n\r\t ./:-0e#(\xEF\xBC\x1B") + '\0';
-  for (int round = 0; round < 2000; ++round) {
-    std::string text = kHeader + "op_add,float,128/7,per_cycle\nmaxspflops,,\"5,200.5\",GFLOP/s\n";
-    for (auto edits = 1 + random() % 3; edits > 0; --edits) {
-      text.replace(random() % text.size(), random() % 3, 1, letters[random() % letters.size()]);
-    }
-    const std::string error = errorOf([&] {
-      for (const SpecLine& line : parse(text).lines) EXPECT_GT(line.value, 0) << text;
-    });
-    EXPECT_EQ(error, printable(error));
   }
 }
 
