@@ -1,0 +1,44 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <string_view>
+
+// Functions here throw std::system_error.
+namespace clgauge {
+
+// Gives `path` this content all at once: a reader, or a crash, sees the old file or the new.
+// A link is followed, and a pipe or device is written to.
+void replaceFile(const std::filesystem::path& path, std::string_view content);
+
+// Throws what replaceFile would for a path that can't be written, and changes nothing.
+void checkWritable(const std::filesystem::path& path);
+
+// A pipe, a device or a standard stream: what is written there can't be taken back.
+bool isStream(const std::filesystem::path& path);
+
+// An open file descriptor.
+class Descriptor {
+ public:
+  Descriptor(const std::filesystem::path& path, int flags);
+  Descriptor(const Descriptor&) = delete;
+  Descriptor& operator=(const Descriptor&) = delete;
+  ~Descriptor();
+
+  static std::unique_ptr<Descriptor> appendingTo(const std::filesystem::path& path);
+
+  int number() const { return number_; }
+
+ private:
+  int number_;
+};
+
+constexpr int kStandardOutput = 1;
+constexpr int kStandardErrors = 2;
+
+void writeAll(int descriptor, std::string_view content);
+
+// The same for a signal handler: false, with errno set, instead of an exception.
+bool tryWriteAll(int descriptor, std::string_view content) noexcept;
+
+}  // namespace clgauge

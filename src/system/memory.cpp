@@ -1,0 +1,85 @@
+#include "system/memory.hpp"
+
+#include <algorithm>
+#include <fstream>
+#include <sstream>
+#include <string>
+
+namespace clgauge {
+namespace {
+
+namespace fs = std::filesystem;
+using Bytes = std::optional<std::uint64_t>;
+
+struct CgroupFiles {
+  const char* mount;
+  const char* limit;
+  const char* usage;
+  const char* statPrefix;
+};
+constexpr CgroupFiles kVersion1 = {"sys/fs/cgroup/memory", "memory.limit_in_bytes",
+                                   "memory.usage_in_bytes", "total_"};
+constexpr CgroupFiles kVersion2 = {"sys/fs/cgroup", "memory.max", "memory.current", ""};
+
+Bytes least(Bytes a, Bytes b) { return a && b ? std::min(a, b) : a ? a : b; }
+
+// Nothing for a missing file, or for "max".
+Bytes numberIn(const fs::path& file) {
+  std::uint64_t value = 0;
+  return std::ifstream(file) >> value ? Bytes(value) : std::nullopt;
+}
+
+Bytes numberAfter(const std::string& key, const fs::path& file) {
+  std::ifstream lines(file);
+  for (std::string line; std::getline(lines, line);) {
+    std::istringstream words(line);
+    std::string name;
+    std::uint64_t value = 0;
+    if (words >> name >> value && name == key) return value;
+  }
+  return std::nullopt;
+}
+
+Bytes roomIn(const fs::path& group, const CgroupFiles& files) {
+  const Bytes limit = numberIn(group / files.limit);
+  if (!limit) return std::nullopt;
+  std::uint64_t used = numberIn(group / files.usage).value_or(0);
+  // Cached files count as usage, but the kernel drops them before it kills.
+  for (const char* cache : {"inactive_file", "active_file"}) {
+    const Bytes cached = numberAfter(files.statPrefix + std::string(cache), group / "memory.stat");
+    used -= std::min(used, cached.value_or(0));
+  }
+  return *limit - std::min(*limit, used);
+}
+
+Bytes roomAlong(const fs::path& root, const fs::path& group, const CgroupFiles& files) {
+  fs::path folder = root / files.mount;
+  Bytes room = roomIn(folder, files);
+  for (const auto& part : group.relative_path()) {
+    folder /= part;
+    room = least(room, roomIn(folder, files));
+  }
+  return room;
+}
+
+}  // namespace
+
+Bytes availableHostMemory(const fs::path& root) {
+  Bytes room = numberAfter("MemAvailable:", root / "proc/meminfo");
+  if (room) *room *= 1024;
+  std::ifstream groups(root / "proc/self/cgroup");
+  std::string id;
+  std::string controllers;
+  std::string group;
+  while (std::getline(groups, id, ':') && std::getline(groups, controllers, ':') &&
+         std::getline(groups, group)) {
+    if (controllers.empty()) {
+      room = least(room, roomAlong(root, group, kVersion2));
+    } else if (controllers.find("memory") != std::string::npos) {
+      room = least(room, roomAlong(root, group, kVersion1));
+    }
+  }
+  return room;
+}
+
+}  // namespace clgauge

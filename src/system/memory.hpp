@@ -1,0 +1,13 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+
+namespace clgauge {
+
+// The bytes that this process can still take without swapping or being killed: the least of what
+// the host and each enclosing cgroup (v1 or v2) have left. `root` stands for `/`.
+std::optional<std::uint64_t> availableHostMemory(const std::filesystem::path& root = "/");
+
+}  // namespace clgauge
