@@ -48,3 +48,26 @@ uintv pattern_vector(uint index, uint seed) {
   const uint per_period = PERIOD_WORDS / WIDTH;
   return scramble_lanes(index % per_period * WIDTH + LANES) * odd_key(index / per_period, seed);
 }
+
+// Stores the sum of `value` over the work-group. Every item must call it, once; `partial` has
+// GROUP words. One word a group keeps results from costing bandwidth.
+void store_group_sum(global uint* to, uint value, local uint* partial) {
+#if GROUP == 1
+  *to = value;
+#else
+  const uint item = get_local_id(0);
+  partial[item] = value;
+  barrier(CLK_LOCAL_MEM_FENCE);
+#if GROUP > 32
+  if (item < 32) {
+    for (uint other = 32; other < GROUP; other += 32) value += partial[item + other];
+    partial[item] = value;
+  }
+  barrier(CLK_LOCAL_MEM_FENCE);
+#endif
+  if (item == 0) {
+    for (uint other = 1; other < (GROUP < 32 ? GROUP : 32); ++other) value += partial[other];
+    *to = value;
+  }
+#endif
+}

@@ -38,12 +38,15 @@ struct Metric {
   double workPerIteration = 1;
   std::string workParameter;  // a parameter that gives that amount instead
   Resource limitedBy = Resource::None;
-  std::string shareOf;  // the metric that the summary reads this one against
+  bool perCycle = false;  // rows also carry `per_cycle`, or `cycles` if they are times
+  std::string shareOf;    // the metric that the summary reads this one against
   std::string measures;
   std::string method;
   std::string versusShoc;
-  std::vector<RowSpec> rows;
+  std::vector<RowSpec> rows;  // those of one type together
   Factory make;
+  // Figures for the summary that are read off the rows measured so far, such as a curve's knees.
+  std::function<std::vector<Headline>(const Result&)> derive;
 };
 
 template <typename ConcreteWorkload>

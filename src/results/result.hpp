@@ -40,6 +40,8 @@ struct Row {
   std::optional<Peak> peak;
   bool mayFitCache = false;  // "may_fit_cache": the memory cap forced a small working set
   std::string throttled;     // why the device held its clock down; empty if it did not
+  // What the device's sensors read meanwhile, by JSON key. Written, but not read back.
+  std::map<std::string, double> conditions;
 };
 
 // An entry of "summary".

@@ -1,0 +1,83 @@
+#include <fmt/format.h>
+
+#include <random>
+
+#include "device/kernel_files.hpp"
+#include "harness/metric.hpp"
+#include "harness/rig.hpp"
+#include "support/pocl_cache.hpp"
+
+namespace clgauge {
+namespace {
+
+class Build : public Workload {
+ public:
+  Build(Rig& rig, const RowName& row)
+      : rig_(rig),
+        stages_(row.text("source") == "long" ? 2000 : 8),
+        cold_(row.text("cache") == "cold"),
+        name_(fmt::format("clgauge_probe_{:08x}", nonce_)),
+        word_(rig.buffer(sizeof(cl_uint))) {}
+
+  ~Build() override { removeFromPoclCache(name_); }
+
+  Shape shape() const override {
+    return {.span = Span::Host, .label = fmt::format("{} statements", stages_)};
+  }
+
+  void prepare(const Launch& launch) override {
+    if (cold_) nonce_ = launch.salt;
+    std::string stages;
+    for (std::uint32_t stage = 0; stage < stages_; ++stage)
+      stages += fmt::format(" STAGE({}u)", stage);
+    source_ = fmt::format("#define NAME {}\n#define NONCE {}u\n#define STAGES{}\n{}", name_, nonce_,
+                          stages, kernelFiles().at("build_probe.cl"));
+    const DriverCall call("clReleaseKernel");
+    kernel_ = {};
+  }
+
+  Events launch(const Launch& launch) override {
+    const DriverCall call("clCreateKernel");
+    kernel_.handle = cl::Kernel(rig_.target().build(source_, ""), name_.c_str());
+    return {rig_.launch(kernel_, 1, word_, launch.salt)};
+  }
+
+  void check(const Launch& launch) override {
+    std::uint32_t x = launch.salt;
+    for (std::uint32_t n = 0; n < stages_; ++n)
+      x = (x ^ (x >> (1 + n % 15))) * (2 * n + 3) + nonce_;
+    expectEach("word", rig_.read(word_, 1), [&](std::size_t) { return x; });
+  }
+
+ private:
+  Rig& rig_;
+  std::uint32_t stages_;
+  bool cold_;
+  std::uint32_t nonce_ = std::random_device()();
+  std::string name_;
+  cl::Buffer word_;
+  std::string source_;
+  Kernel kernel_;
+};
+
+const MetricRegistration build({
+    .name = "ocl_kernel",
+    .order = 60,
+    .level0 = true,
+    .unit = units::kMilliseconds,
+    .measures = "The time from source text to a kernel that has run once.",
+    .method = "The host clock around create, build, launch and wait, since some drivers finish "
+              "compiling at the first launch. A cold build's source has a new constant every time; "
+              "a cached build repeats one source. The entries that this leaves in PoCL's cache are "
+              "removed.",
+    .versusShoc = "SHOC builds the same source again and again, so it mostly times the driver's "
+                  "cache, and it stops before the first launch.",
+    .rows = {{{{"source", "short"}, {"cache", "cold"}}, RowUse::Headline},
+             {{{"source", "short"}, {"cache", "cached"}}, RowUse::Glance},
+             {{{"source", "long"}, {"cache", "cold"}}},
+             {{{"source", "long"}, {"cache", "cached"}}}},
+    .make = factoryOf<Build>(),
+});
+
+}  // namespace
+}  // namespace clgauge

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "harness/rig.hpp"
+
+// Each throws Unsupported if the device doesn't list the feature.
+namespace clgauge {
+
+const Feature* requireFp64(const DeviceFacts& facts);
+const Feature* requireImages(const DeviceFacts& facts);
+
+}  // namespace clgauge

@@ -1,0 +1,134 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <bit>
+
+#include "harness/metric.hpp"
+#include "support/features.hpp"
+#include "support/tiles.hpp"
+#include "support/tuned.hpp"
+
+namespace clgauge {
+namespace {
+
+const Pattern kTexels(0x746578);
+
+// kernels/tex.cl explains the terms.
+struct ImageLayout {
+  std::uint32_t channels;
+  std::uint32_t groupSize;
+  std::uint32_t groupX;
+  std::uint32_t tileX;
+  std::uint32_t tileY;
+  std::uint32_t tilesAcross;
+  std::uint32_t tilesDown;
+
+  std::uint32_t tiles() const { return tilesAcross * tilesDown; }
+  std::uint64_t tileWords() const { return std::uint64_t{channels} * tileX * tileY; }
+  std::uint64_t bytes() const { return tiles() * tileWords() * sizeof(cl_uint); }
+};
+
+// A GPU stores an image in small blocks, and a CPU row by row.
+ImageLayout imageLayout(const DeviceFacts& facts, std::uint32_t channels, const WorkingSet& set) {
+  const std::uint64_t texelBytes = channels * sizeof(cl_uint);
+  const std::uint64_t texels = set.bytes / texelBytes;
+  const auto width = static_cast<std::uint32_t>(std::bit_floor(
+      std::min<std::uint64_t>({facts.maxImageWidth, tuned("T_IMGW", 32768), texels / 64})));
+  const auto tileTexels =
+      static_cast<std::uint32_t>(std::min(tuned("T_TEXTILE", 32) * kKiB, set.granule) / texelBytes);
+  const std::uint32_t tileX =
+      std::min({facts.isCpu() ? tileTexels : tuned("T_TX", 64), tileTexels, width});
+  const std::uint32_t tileY = std::min(tileTexels / tileX, 64U);
+  const std::uint32_t groupSize =
+      groupSizeUpTo(facts, facts.isCpu() ? 1 : std::min(tuned("T_GROUP", 256), tileX * tileY));
+  const std::uint32_t groupX = std::clamp(std::min(tuned("T_GX", 32), groupSize),
+                                          groupSize / std::min(groupSize, tileY), tileX);
+  const std::uint64_t height = std::min<std::uint64_t>(facts.maxImageHeight, texels / width);
+  return {channels,
+          groupSize,
+          groupX,
+          tileX,
+          tileY,
+          width / tileX,
+          static_cast<std::uint32_t>(height / tileY)};
+}
+
+cl::ImageFormat formatOf(std::uint32_t channels) {
+  const cl_channel_order order = channels == 1 ? CL_R : channels == 2 ? CL_RG : CL_RGBA;
+  return {order, CL_UNSIGNED_INT32};
+}
+
+class ReadImage : public Workload {
+ public:
+  ReadImage(Rig& rig, const RowName& row)
+      : rig_(rig),
+        images_(requireImages(rig.facts())),
+        layout_(imageLayout(rig.facts(), row.number("width"), rig.workingSet())),
+        set_(workingSetOf(rig.facts(), layout_.bytes())),
+        read_(kernel("read_image")),
+        image_(rig.image(formatOf(layout_.channels), layout_.channels * sizeof(cl_uint),
+                         layout_.tilesAcross * layout_.tileX, layout_.tilesDown * layout_.tileY)),
+        sums_(rig, layout_.tiles()) {
+    Kernel fill = kernel("fill_image");
+    inShortLaunches({0, layout_.tiles()}, [&](TileRange tiles) {
+      return rig.launch(fill, tiles.count, image_, tiles.first, kTexels.seed());
+    });
+  }
+
+  Shape shape() const override {
+    return {.work = static_cast<double>(layout_.tileWords() * sizeof(cl_uint)),
+            .maxGroups = layout_.tiles(),
+            .variants = {fmt::format("{} x {} tiles by groups of {}", layout_.tileX, layout_.tileY,
+                                     layout_.groupSize)},
+            .label = set_.label(),
+            .mayFitCache = set_.mayFitCache};
+  }
+
+  Events launch(const Launch& launch) override {
+    return {
+        rig_.launch(read_, launch.groups, image_, launch.firstGroup, launch.salt, sums_.buffer())};
+  }
+
+  void check(const Launch& launch) override {
+    sums_.expect(tilesOf(launch), launch.salt, kTexels, layout_.tileWords());
+  }
+
+ private:
+  Kernel kernel(const char* name) {
+    return rig_.kernel({.file = "tex.cl",
+                        .name = name,
+                        .groupSize = layout_.groupSize,
+                        .defines = {{"WIDTH", layout_.channels},
+                                    {"GROUP_X", layout_.groupX},
+                                    {"TILE_X", layout_.tileX},
+                                    {"TILE_Y", layout_.tileY},
+                                    {"TILES_ACROSS", layout_.tilesAcross}},
+                        .feature = images_});
+  }
+
+  Rig& rig_;
+  const Feature* images_;
+  ImageLayout layout_;
+  WorkingSet set_;
+  Kernel read_;
+  cl::Image2D image_;
+  GroupSums sums_;
+};
+
+const MetricRegistration readbw({
+    .name = "tex_readbw",
+    .order = 50,
+    .level0 = true,
+    .workPerIteration = kMiB,
+    .limitedBy = Resource::GlobalMemory,
+    .measures = "Reads of a 2-D image through a sampler, far past the last cache.",
+    .method = "`width` is the number of 32-bit channels. Each work-group sums every channel of one "
+              "tile of random texels, reading each once a pass. The host knows every tile's sum.",
+    .versusShoc = "SHOC's images are a few megabytes and are read many times, so it measures the "
+                  "texture cache. This figure is the memory's, through the texture path.",
+    .rows = {{{{"width", 1U}}}, {{{"width", 2U}}}, {{{"width", 4U}}, RowUse::Headline}},
+    .make = factoryOf<ReadImage>(),
+});
+
+}  // namespace
+}  // namespace clgauge

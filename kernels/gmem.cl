@@ -1,0 +1,77 @@
+// Global memory in tiles: a work-group touches each vector of its tile once. Each work-item takes
+// RUNS runs of STEPS accesses.
+//
+// Contiguous: neighbouring items touch neighbouring vectors. A GPU has a large GROUP and a few
+// accesses each; on a CPU GROUP is 1, and the item walks RUNS long streams side by side.
+// Strided: each run is consecutive words, so neighbouring items are STEPS words apart. `one` is 1,
+// which the compiler can't know, so it can't merge the accesses into wider ones.
+
+#define TILE_VECTORS (GROUP * RUNS * STEPS)
+
+#if STRIDED
+#define FOR_EACH_ACCESS                   \
+  for (uint run = 0; run < RUNS; ++run)   \
+    _Pragma("clang loop vectorize(disable)") for (uint step = 0; step < STEPS; ++step)
+#define PLACE ((run * GROUP + get_local_id(0)) * STEPS + step * one)
+#else
+#define FOR_EACH_ACCESS                     \
+  for (size_t step = 0; step < STEPS; ++step) \
+    _Pragma("unroll") for (size_t run = 0; run < RUNS; ++run)
+#define PLACE ((run * STEPS + step) * GROUP + get_local_id(0))
+#endif
+
+#define TILE_OF(data) ((data) + (first_tile + get_group_id(0)) * (size_t)TILE_VECTORS)
+
+// A plain store first reads the line that it replaces, which halves a CPU's rate.
+#if STREAMING && defined(__has_builtin)
+#if __has_builtin(__builtin_nontemporal_store)
+#define STORE(value, to) __builtin_nontemporal_store(value, to)
+#endif
+#endif
+#ifndef STORE
+#define STORE(value, to) *(to) = (value)
+#endif
+
+kernel FIXED_GROUP void fill_tiles(global uintv* data, uint first_tile, uint one, uint seed) {
+  global uintv* tile = TILE_OF(data);
+  const uint first = (first_tile + get_group_id(0)) * TILE_VECTORS;
+  FOR_EACH_ACCESS STORE(pattern_vector(first + PLACE, seed), tile + PLACE);
+}
+
+kernel FIXED_GROUP void read_tiles(global const uintv* restrict data, uint first_tile, uint one,
+                                   uint salt, global uint* restrict sums) {
+  local uint partial[GROUP];
+  global const uintv* tile = TILE_OF(data);
+  uintv sum = 0;
+  FOR_EACH_ACCESS sum += tile[PLACE];
+  store_group_sum(sums + get_group_id(0), SUM_LANES(sum) + (get_local_id(0) == 0 ? salt : 0),
+                  partial);
+}
+
+// Leaves zeros behind, so that a right sum also proves that the next transfer starts on poison.
+kernel FIXED_GROUP void drain_tiles(global uintv* data, uint first_tile, uint one, uint salt,
+                                    global uint* sums) {
+  local uint partial[GROUP];
+  global uintv* tile = TILE_OF(data);
+  uintv sum = 0;
+  FOR_EACH_ACCESS {
+    sum += tile[PLACE];
+    tile[PLACE] = 0;
+  }
+  store_group_sum(sums + get_group_id(0), SUM_LANES(sum) + (get_local_id(0) == 0 ? salt : 0),
+                  partial);
+}
+
+// Every lane writes a random progression of its own, at the cost of one add a store. All of it
+// scales with the tile's key, so the host knows each tile's sum.
+kernel FIXED_GROUP void write_tiles(global uintv* data, uint first_tile, uint one, uint salt) {
+  global uintv* tile = TILE_OF(data);
+  const uint key = odd_key(first_tile + get_group_id(0), salt);
+  const uintv noise = scramble_lanes((uint)get_local_id(0) * WIDTH + LANES);
+  const uintv rise = (noise >> 7u) * key;
+  uintv value = noise * key;
+  FOR_EACH_ACCESS {
+    STORE(value, tile + PLACE);
+    value += rise;
+  }
+}

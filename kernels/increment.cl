@@ -1,0 +1,1 @@
+kernel FIXED_GROUP void increment(global uint* word) { *word += 1; }

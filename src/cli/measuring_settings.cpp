@@ -1,0 +1,115 @@
+#include "cli/measuring_settings.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "cli/measuring_flags.hpp"
+#include "results/text.hpp"
+#include "system/terminal.hpp"
+
+namespace clgauge {
+namespace {
+
+constexpr double kMostSeconds = 3600;
+
+double secondsOf(const Arguments& arguments, const std::string& flag) {
+  std::string text = arguments.text(flag);
+  if (text.ends_with('s')) text.pop_back();
+  const auto seconds = parseNumber(text);
+  if (!seconds || *seconds < 0 || *seconds > kMostSeconds) {
+    arguments.reject(flag, "a time of up to 3600 seconds, such as 0.1 or 0.1s");
+  }
+  return *seconds;
+}
+
+Settings settingsOf(const Arguments& arguments) {
+  Settings settings{.repetitions = arguments.wholeNumber("benchmark_repetitions", 1, 100000),
+                    .warmUpSeconds = secondsOf(arguments, "benchmark_min_warmup_time")};
+  const std::string minTime = arguments.text("benchmark_min_time");
+  if (minTime.ends_with('x')) {
+    const auto count = parseNumber(minTime.substr(0, minTime.size() - 1));
+    if (!count || *count < 1 || *count > 1e6 || *count != std::floor(*count)) {
+      arguments.reject("benchmark_min_time", "a count of launches from 1x to 1000000x");
+    }
+    settings.launches = static_cast<std::uint64_t>(*count);
+  } else {
+    settings.minSeconds = secondsOf(arguments, "benchmark_min_time");
+  }
+  if (arguments.isOn("benchmark_dry_run")) settings = {.repetitions = 1, .minSeconds = 0};
+
+  const std::string timer = arguments.text("timer");
+  if (timer != "auto") settings.timer = timer == "host" ? TimerChoice::Host : TimerChoice::Event;
+  if (arguments.given("max_memory")) {
+    settings.maxMemory = parseByteSize(arguments.text("max_memory"));
+    if (settings.maxMemory.value_or(0) < 64 * kKiB) {
+      arguments.reject("max_memory", "a size of at least 64K, such as 512M or 2GiB");
+    }
+  }
+  return settings;
+}
+
+Format formatOf(const Arguments& arguments, const std::string& flag) {
+  const std::string name = arguments.text(flag);
+  return name == "json" ? Format::Json : name == "csv" ? Format::Csv : Format::Console;
+}
+
+OutputSettings outputsOf(const Arguments& arguments) {
+  const bool aggregatesOnly = arguments.isOn("benchmark_report_aggregates_only");
+  const bool automaticColor = lowerCase(arguments.text("benchmark_color")) == "auto";
+  return {.format = formatOf(arguments, "benchmark_format"),
+          .aggregatesOnly = aggregatesOnly || arguments.isOn("benchmark_display_aggregates_only"),
+          .color = automaticColor ? wantsColor() : arguments.isOn("benchmark_color"),
+          .fileFormat = formatOf(arguments, "benchmark_out_format"),
+          .fileAggregatesOnly = aggregatesOnly};
+}
+
+Context userContextOf(const Arguments& arguments) {
+  Context context;
+  for (const auto& list : arguments.list("benchmark_context")) {
+    if (list.empty()) continue;
+    for (const auto& pair : split(printable(list), ',')) {
+      const auto equals = pair.find('=');
+      if (equals == 0 || equals == std::string::npos) {
+        throw InputError(fmt::format("--benchmark_context: '{}' is not KEY=VALUE", pair));
+      }
+      context[pair.substr(0, equals)] = pair.substr(equals + 1);
+    }
+  }
+  return context;
+}
+
+}  // namespace
+
+RunRequest requestOf(const Arguments& arguments) {
+  return {.settings = settingsOf(arguments),
+          .library = {.interleave = arguments.isOn("benchmark_enable_random_interleaving"),
+                      .perfCounters = arguments.text("benchmark_perf_counters"),
+                      .verbosity = arguments.wholeNumber("v", 0, 100)},
+          .outputs = outputsOf(arguments),
+          .timeoutSeconds = timeoutSeconds(arguments),
+          .userContext = userContextOf(arguments)};
+}
+
+std::string expandOutputName(const std::string& pattern, const std::string& host,
+                             const DeviceFacts& device, std::size_t rank) {
+  const std::map<char, std::string> fields = {
+      {'h', host},
+      {'d', fmt::format("{}_{}", device.platformIndex, device.deviceIndex)},
+      {'r', std::to_string(rank)},
+      {'%', "%"}};
+  std::string name;
+  for (std::size_t at = 0; at < pattern.size(); ++at) {
+    const auto field = pattern[at] == '%' ? fields.find(pattern[at + 1]) : fields.end();
+    if (field == fields.end()) {
+      name += pattern[at];
+    } else {
+      name += field->second;
+      ++at;
+    }
+  }
+  return name;
+}
+
+}  // namespace clgauge

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+
+#include "device/hardware.hpp"
+#include "device/telemetry.hpp"
+#include "harness/gauge.hpp"
+#include "results/spec_table.hpp"
+
+namespace clgauge {
+
+// What a figure is read against: the real clock, the peaks, and the device's state meanwhile.
+class Instruments {
+ public:
+  // Comes before any context on the device, which would count as someone using it.
+  Instruments(const Device& device, std::optional<SpecTable> spec, Warn warn);
+
+  void measureClock(Gauge& gauge);
+  void describe(Context& context) const;
+
+  // Call before each repetition.
+  void watch(const RowRun& row);
+  // Call between rows. It runs a short kernel now and then, where no sensor would show a slowdown.
+  void checkDrift(Gauge& gauge);
+  void finish();
+
+  std::map<std::string, double> counters(const RowRun& row, double secondsPerIteration) const;
+  // Adds the row's peak, and the conditions that it ran in.
+  void annotate(const RowRun& row, Row& figures);
+
+ private:
+  std::optional<double> unitCyclesPerSecond() const;
+  void stopWatching();
+
+  DeviceFacts facts_;
+  HardwareFacts hardware_;
+  std::optional<SpecTable> spec_;
+  Warn warn_;
+  Telemetry telemetry_;
+  std::optional<double> clockMhz_;
+  const RowRun* watched_ = nullptr;
+  std::map<const RowRun*, RowConditions> conditions_;
+  std::optional<double> startingSecondsPerTrip_;  // nothing where drift isn't watched, or is known
+  WallClock sinceDriftCheck_;
+};
+
+}  // namespace clgauge

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace clgauge {
+
+// The part of a launch that counts as its time.
+enum class Span {
+  Execution,      // while any of its events is between START and END
+  QueuedToStart,  // of its one event; only events can give this
+  Host,           // the host clock around all of it
+};
+
+// Mesa's llvmpipe silently ends a work-item's loops after 65,535 trips in all.
+constexpr std::uint32_t kMostTrips = 60000;
+
+// What a row can launch. The harness grows a launch from one group and one trip towards the limits.
+struct Shape {
+  double work = 1;              // bytes, flops or operations of one group in one trip
+  std::uint64_t maxGroups = 1;  // independent pieces: work-groups, or transfers
+  std::uint32_t maxTrips = 1;   // of the kernel's loop; above 1, time must grow with them
+  Span span = Span::Execution;
+  std::vector<std::string> variants;  // forms to try; the first wins unless another is far faster
+  std::string label;
+  bool mayFitCache = false;
+};
+
+struct Launch {
+  // A launch of fewer than `maxGroups` moves on each time, so that it finds nothing in cache.
+  std::uint32_t firstGroup = 0;
+  std::uint32_t groups = 1;
+  std::uint32_t trips = 1;
+  std::size_t variant = 0;
+  // New for every launch. Results must depend on it, so that what an earlier one left can't pass.
+  std::uint32_t salt = 0;
+};
+
+}  // namespace clgauge

@@ -1,0 +1,149 @@
+#include "harness/record.hpp"
+
+#include <fmt/ranges.h>
+
+#include <array>
+#include <nlohmann/json.hpp>
+
+#include "render/escape.hpp"
+#include "render/run_text.hpp"
+
+namespace clgauge {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+// The library's own columns, then every counter that any row can have.
+constexpr std::array kCsvColumns = {
+    "name",           "iterations",       "real_time",        "cpu_time",
+    "time_unit",      "bytes_per_second", "items_per_second", "label",
+    "error_occurred", "error_message",    "per_cycle",        "cycles"};
+
+void addPeak(Json& object, const std::optional<Peak>& peak) {
+  if (!peak) return;
+  object["peak"] = peak->value;
+  object["peak_kind"] = nameOf(peak->kind);
+  object["peak_source"] = peak->source;
+}
+
+void annotate(Json& entry, const Row& row) {
+  entry["label"] = row.label;
+  entry["unit"] = row.unit.name;
+  if (!row.variant.empty()) entry["variant"] = row.variant;
+  addPeak(entry, row.peak);
+  if (row.mayFitCache) entry["may_fit_cache"] = true;
+  if (!row.throttled.empty()) entry["throttled"] = row.throttled;
+  for (const auto& [key, value] : row.conditions) entry[key] = value;
+}
+
+Json summaryOf(const Result& result) {
+  Json summary = Json::object();
+  for (const Headline& headline : result.summary) {
+    Json entry = {{"value", headline.value},
+                  {"unit", headline.unit.name},
+                  {"row", headline.row},
+                  {"cv", headline.cv}};
+    addPeak(entry, headline.peak);
+    if (!headline.shareOf.empty()) entry["share_of"] = headline.shareOf;
+    if (headline.derived) entry["derived"] = true;
+    summary[headline.key] = std::move(entry);
+  }
+  return summary;
+}
+
+Json omittedOf(const Result& result) {
+  Json omitted = Json::array();
+  for (const Omission& row : result.omitted) {
+    omitted.push_back({{"name", row.name}, {"status", nameOf(row.status)}, {"reason", row.reason}});
+  }
+  return omitted;
+}
+
+std::string indented(const Json& value, std::size_t depth) {
+  std::string text;
+  for (const char letter : value.dump(2)) {
+    text += letter;
+    if (letter == '\n') text.append(2 * depth, ' ');
+  }
+  return text;
+}
+
+std::string csvLine(const Json& entry) {
+  std::vector<std::string> cells;
+  for (const char* column : kCsvColumns) {
+    const Json cell = entry.value(column, Json(""));
+    cells.push_back(cell.is_string() ? escapeCsv(cell.get<std::string>()) : cell.dump());
+  }
+  return fmt::format("{}\n", fmt::join(cells, ","));
+}
+
+}  // namespace
+
+// Entries are turned into text once: the whole record is written again after every row.
+struct Record::Texts {
+  struct Entries {
+    std::string json;
+    std::string csv;
+
+    void add(const Json& entry) {
+      json += fmt::format("{}\n    {}", json.empty() ? "" : ",", indented(entry, 2));
+      csv += csvLine(entry);
+    }
+  };
+
+  Json libraryContext;
+  RunText plain;
+  std::string consoleLines;
+  Entries all;
+  Entries aggregates;
+
+  const Entries& entries(bool aggregatesOnly) const { return aggregatesOnly ? aggregates : all; }
+};
+
+Record::Record(const std::string& libraryContext, std::size_t nameColumns)
+    : texts_(std::make_unique<Texts>()) {
+  texts_->libraryContext = Json::parse(libraryContext);
+  texts_->plain.nameColumns = nameColumns;
+}
+
+Record::~Record() = default;
+
+bool Record::libraryContextHas(const std::string& key) const {
+  return texts_->libraryContext.contains(key);
+}
+
+void Record::add(Row row, const std::string& entries) {
+  for (Json& entry : Json::parse(entries)) {
+    annotate(entry, row);
+    texts_->all.add(entry);
+    // As in the library, a lone repetition stands in for the aggregates that it doesn't have.
+    if (entry["run_type"] == "aggregate" || row.repetitions == 1) texts_->aggregates.add(entry);
+  }
+  texts_->consoleLines += texts_->plain.line(row);
+  result.rows.push_back(std::move(row));
+}
+
+void Record::add(Omission omission) {
+  texts_->consoleLines += texts_->plain.line(omission);
+  result.omitted.push_back(std::move(omission));
+}
+
+std::string Record::json(bool aggregatesOnly) const {
+  Json context = texts_->libraryContext;
+  for (const auto& [key, value] : result.context) context[key] = value;
+  return fmt::format(
+      "{{\n  \"context\": {},\n  \"benchmarks\": [{}\n  ],\n  \"summary\": {},\n"
+      "  \"omitted\": {},\n  \"complete\": {}\n}}\n",
+      indented(context, 1), texts_->entries(aggregatesOnly).json, indented(summaryOf(result), 1),
+      indented(omittedOf(result), 1), result.complete);
+}
+
+std::string Record::text(Format format, bool aggregatesOnly) const {
+  if (format == Format::Json) return json(aggregatesOnly);
+  if (format == Format::Csv) {
+    return fmt::format("{}\n{}", fmt::join(kCsvColumns, ","), texts_->entries(aggregatesOnly).csv);
+  }
+  return texts_->plain.header(result) + texts_->consoleLines + texts_->plain.summary(result);
+}
+
+}  // namespace clgauge

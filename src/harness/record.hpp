@@ -1,0 +1,39 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "results/result.hpp"
+
+namespace clgauge {
+
+enum class Format { Console, Json, Csv };
+
+// A run so far, kept so that it can be written whole at any moment.
+class Record {
+ public:
+  // `libraryContext` is the JSON object that Google Benchmark gives as "context".
+  Record(const std::string& libraryContext, std::size_t nameColumns);
+  Record(const Record&) = delete;
+  Record& operator=(const Record&) = delete;
+  ~Record();
+
+  Result result;
+
+  bool libraryContextHas(const std::string& key) const;
+
+  // `entries` is the JSON array of the library's entries for `row`.
+  void add(Row row, const std::string& entries);
+  void add(Omission omission);
+
+  std::string text(Format format, bool aggregatesOnly) const;
+
+ private:
+  struct Texts;
+  std::string json(bool aggregatesOnly) const;
+
+  std::unique_ptr<Texts> texts_;
+};
+
+}  // namespace clgauge

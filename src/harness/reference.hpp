@@ -1,0 +1,41 @@
+#pragma once
+
+#include <optional>
+
+#include "harness/rig.hpp"
+#include "harness/stopwatch.hpp"
+
+namespace clgauge {
+
+// A kernel of known length that the timer, the clock and their drift are judged by.
+class Reference : private Workload {
+ public:
+  Reference(Target& target, const DeviceFacts& facts, Stopwatch& stopwatch);
+
+  // Has the stopwatch distrust events unless they match the host clock on a long launch.
+  void judgeEvents();
+
+  // The clock that the device runs at. Nothing where there is no trustworthy way to see it.
+  std::optional<double> clockMhz();
+
+  // The least seconds for one trip over `tries` short launches.
+  double secondsPerTrip(int tries);
+
+ private:
+  Shape shape() const override;
+  Events launch(const Launch& launch) override;
+  void check(const Launch& launch) override;
+
+  Reading run(std::uint32_t trips);
+  std::uint32_t tripsLasting(double seconds);
+
+  Stopwatch& stopwatch_;
+  KeptBuffer nothingKept_;
+  Rig rig_;
+  Kernel kernel_;
+  cl::Buffer results_;
+  std::uint64_t countedCycles_ = 0;
+  double hostSecondsPerTrip_ = 0;
+};
+
+}  // namespace clgauge

@@ -1,0 +1,177 @@
+#include "harness/run.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "harness/gauge.hpp"
+#include "harness/headlines.hpp"
+#include "harness/instruments.hpp"
+#include "harness/run_context.hpp"
+#include "results/text.hpp"
+#include "system/memory.hpp"
+#include "system/process.hpp"
+
+namespace clgauge {
+namespace {
+
+std::size_t longestName(const std::vector<RowRun>& rows) {
+  std::size_t longest = 0;
+  for (const RowRun& row : rows) longest = std::max(longest, row.name.brief().size());
+  return longest;
+}
+
+std::optional<std::string> excessOverPeak(const Row& row) {
+  constexpr double kTolerance = 1.03;
+  if (!row.peak || !row.unit.isRate() || row.median <= kTolerance * row.peak->value) {
+    return std::nullopt;
+  }
+  return fmt::format("{:.0f}% above the {} peak of {} {} ({})",
+                     100 * (row.median / row.peak->value - 1), nameOf(row.peak->kind),
+                     formatFigure(row.peak->value), row.unit.name, row.peak->source);
+}
+
+class Run : private RowDriver {
+ public:
+  explicit Run(RunRequest request)
+      : request_(std::move(request)),
+        record_(startLibrary(request_.settings.repetitions, request_.library),
+                longestName(request_.rows)),
+        outputs_(request_.outputs, record_, longestName(request_.rows)),
+        watchdog_(request_.timeoutSeconds, [this](const std::string& call) { abandon(call); }) {}
+
+  ExitCode execute() {
+    start();
+    runThroughLibrary(request_.rows, *this);
+    current_ = nullptr;
+    instruments_->finish();
+    record_.result.complete = true;
+    finishOutputs();
+    return record_.result.anyRowFailed() ? ExitCode::Failed : ExitCode::Done;
+  }
+
+ private:
+  Context& context() { return record_.result.context; }
+
+  void warn(const std::string& message) {
+    std::string& all = context()["warnings"];
+    all += (all.empty() ? "" : " | ") + printable(message);
+    outputs_.warn("warning: " + message);
+  }
+
+  void addUserContext() {
+    for (const auto& [key, value] : request_.userContext) {
+      const bool taken =
+          context().contains(key) || record_.libraryContextHas(key) || key == "warnings";
+      if (taken) warn(fmt::format("the context key {0} is taken; yours is user_{0}", key));
+      context()[taken ? "user_" + key : key] = value;
+    }
+  }
+
+  void noteTimer() { context()["timer"] = gauge_->usesEvents() ? "event" : "host"; }
+
+  // The result file is replaced before the driver gets any work that could end the process.
+  void start() {
+    const DeviceFacts& facts = request_.device.facts;
+    const MemoryBudget budget =
+        memoryBudget(facts, availableHostMemory(), request_.settings.maxMemory);
+    context() = runContext(facts, ownEnvironment());
+    context()["max_memory"] = formatByteSize(budget.total);
+    context()["timer"] = request_.settings.timer == TimerChoice::Host ? "host" : "event";
+    outputs_.save();
+    outputs_.setActivity("start-up", "checking the timer and the clock");
+
+    const Warn warnUser = [this](const std::string& message) { warn(message); };
+    instruments_.emplace(request_.device, request_.spec, warnUser);
+    gauge_.emplace(request_.device, request_.settings, budget, warnUser);
+    instruments_->measureClock(*gauge_);
+    instruments_->describe(context());
+    noteTimer();
+    addUserContext();
+    outputs_.save();
+    outputs_.showHeader();
+  }
+
+  void prepare(RowRun& row) override {
+    if (std::exchange(current_, &row) != &row) {
+      const std::size_t done = record_.result.rows.size() + record_.result.omitted.size();
+      outputs_.setActivity(row.name.brief(), fmt::format("[{}/{}] {}", done + 1,
+                                                         request_.rows.size(), row.name.brief()));
+      instruments_->checkDrift(*gauge_);
+    }
+    gauge_->prepare(row);
+  }
+
+  std::optional<double> repeat(RowRun& row) override {
+    if (!row.omission) instruments_->watch(row);
+    return gauge_->repeat(row);
+  }
+
+  std::map<std::string, double> counters(const RowRun& row, double secondsPerIteration) override {
+    return instruments_->counters(row, secondsPerIteration);
+  }
+
+  void finished(RowRun& row, Row figures, const std::string& entries) override {
+    if (!row.omission) judge(row, figures);
+    if (row.omission) {
+      outputs_.show(*row.omission);
+      record_.add(*row.omission);
+    } else {
+      outputs_.show(figures);
+      record_.add(std::move(figures), entries);
+    }
+    current_ = nullptr;
+    record_.result.summary = headlinesOf(catalogue(), record_.result);
+    noteTimer();
+    outputs_.save();
+  }
+
+  void judge(RowRun& row, Row& figures) {
+    figures.label = row.label();
+    figures.variant = row.variant();
+    figures.mayFitCache = row.plan->shape.mayFitCache;
+    instruments_->annotate(row, figures);
+    const auto excess = excessOverPeak(figures);
+    if (excess && figures.peak->kind == PeakKind::Hardware) {
+      row.omission = {figures.name, OmissionStatus::Failed, "impossible figure: " + *excess};
+    } else if (excess) {
+      warn(fmt::format("{} is {}", row.name.brief(), *excess));
+    }
+  }
+
+  void finishOutputs() {
+    if (const auto error = outputs_.finish()) throw InputError(*error);
+  }
+
+  // On the watchdog's thread. The call that hangs can't be cancelled, so the process ends here.
+  [[noreturn]] void abandon(const std::string& call) {
+    const std::string reason = fmt::format("no answer from the driver in {} s (--timeout): {}",
+                                           request_.timeoutSeconds, call);
+    if (current_ != nullptr) {
+      const Omission hung{current_->name.full(), OmissionStatus::Failed, reason};
+      outputs_.show(hung);
+      record_.add(hung);
+    } else {
+      outputs_.warn(reason);
+    }
+    if (!record_.result.complete) {
+      if (const auto error = outputs_.finish()) outputs_.warn(*error);
+    }
+    std::_Exit(static_cast<int>(ExitCode::Failed));
+  }
+
+  RunRequest request_;
+  Record record_;
+  Outputs outputs_;
+  const RowRun* current_ = nullptr;
+  Watchdog watchdog_;
+  std::optional<Instruments> instruments_;
+  std::optional<Gauge> gauge_;
+};
+
+}  // namespace
+
+ExitCode runRows(RunRequest request) { return Run(std::move(request)).execute(); }
+
+}  // namespace clgauge

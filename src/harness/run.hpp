@@ -1,0 +1,30 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "device/discovery.hpp"
+#include "harness/library.hpp"
+#include "harness/outputs.hpp"
+#include "harness/settings.hpp"
+#include "results/errors.hpp"
+#include "results/spec_table.hpp"
+
+namespace clgauge {
+
+struct RunRequest {
+  std::vector<RowRun> rows;
+  Device device;
+  Settings settings;
+  LibrarySettings library;
+  OutputSettings outputs;
+  double timeoutSeconds = 60;
+  std::optional<SpecTable> spec;
+  Context userContext;
+};
+
+// Measures the rows and writes every output. Throws InputError for an output that can't be written.
+ExitCode runRows(RunRequest request);
+
+}  // namespace clgauge
