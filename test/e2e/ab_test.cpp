@@ -1,3 +1,4 @@
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <csignal>
@@ -57,6 +58,30 @@ TEST_F(Ab, AlternatesInBalancedOrderAndKeepsTheFiles) {
   const Outcome again = ab({"--keep=" + kept});
   EXPECT_EQ(again.exitCode, 2);
   EXPECT_THAT(again.errors, HasSubstr("not empty"));
+}
+
+TEST_F(Ab, MeasuresTwoSetUpsOfARealDriver) {
+  const Outcome run = runBench(
+      {"ab", "--b=POCL_MAX_PTHREAD_COUNT=1", "--rounds=2", "--format=json", "--threshold=100",
+       "--benchmark_filter=maxspflops/width:16", "--benchmark_dry_run", "--max_memory=32M"},
+      environment());
+  ASSERT_EQ(run.exitCode, 0) << run;
+  const auto comparison = parseStrictJson(run.output);
+  const nlohmann::json setting = {
+      {"key", "env_POCL_MAX_PTHREAD_COUNT"}, {"base", "none"}, {"new", "1"}};
+  EXPECT_THAT(comparison.at("context"), testing::Contains(setting));
+  const auto row = comparison.at("rows").at(0);
+  EXPECT_EQ(row.at("unit"), "GFLOP/s");
+  EXPECT_LT(row.at("low"), row.at("high"));
+}
+
+TEST_F(Ab, SaysWhichSetUpOfARealDriverCannotRun) {
+  const Outcome noDevice = runBench({"ab", "--a=POCL_DEVICES=none"}, environment());
+  EXPECT_EQ(noDevice.exitCode, 3);
+  EXPECT_THAT(noDevice.errors, HasSubstr("set-up A ended with exit 3: no OpenCL device"));
+  const Outcome noRows = runBench({"ab", "--a=--benchmark_filter=nonesuch"}, environment());
+  EXPECT_EQ(noRows.exitCode, 2);
+  EXPECT_THAT(noRows.errors, HasSubstr("nonesuch"));
 }
 
 TEST_F(Ab, LetsASettingOverrideACommonFlag) {

@@ -1,0 +1,38 @@
+# shellcheck shell=bash
+# Sourced by the scripts that measure and compare. They run in the root of a built checkout.
+
+# shellcheck disable=SC2034  # read by those scripts
+bench=${BENCH:-build/bench}
+
+# Ends with the calling script's opening comment.
+usage() {
+  sed -n '1d; /^#/!q; s/^# \{0,1\}//p' "$0" >&2
+  exit 2
+}
+
+# Prints its input, and on GitHub adds it to the job summary.
+summarize() {
+  tee -a "${GITHUB_STEP_SUMMARY:-/dev/null}"
+}
+
+# Results of an earlier job would pass for this one's.
+make_empty_folder() {
+  mkdir -p "$1"
+  if [[ -n $(ls -A "$1") ]]; then
+    echo "$0: $1 is not empty" >&2
+    exit 2
+  fi
+}
+
+# Sorts its arguments into the arrays gate_flags, round_flags and measuring_flags.
+sort_flags() {
+  gate_flags=() round_flags=() measuring_flags=()
+  local flag
+  for flag; do
+    case $flag in
+      --threshold=* | --fail_on=*) gate_flags+=("$flag") ;;
+      --rounds=*) round_flags+=("$flag") ;;
+      *) measuring_flags+=("$flag") ;;
+    esac
+  done
+}
