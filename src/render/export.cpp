@@ -4,7 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "analysis/readings.hpp"
+#include "analysis/readouts.hpp"
 #include "render/export_prometheus.hpp"
 #include "render/export_tables.hpp"
 #include "results/text.hpp"
@@ -64,10 +64,10 @@ std::string bencherEntries(const Result& result) {
   for (const Row& row : result.rows) {
     const auto [measure, unit] = bencherMeasureOf(row.unit.quantity);
     const double factor = row.unit.scale / unit.scale;
-    const Reading reading = readingOf(row);
-    entries[printable(row.name)][measure] = {{"value", rounded(reading.value * factor)},
-                                             {"lower_value", rounded(reading.low * factor)},
-                                             {"upper_value", rounded(reading.high * factor)}};
+    const Readout readout = readoutOf(row);
+    entries[printable(row.name)][measure] = {{"value", rounded(readout.value * factor)},
+                                             {"lower_value", rounded(readout.low * factor)},
+                                             {"upper_value", rounded(readout.high * factor)}};
   }
   return entries.dump(2) + '\n';
 }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "results/row_name.hpp"
+#include "results/timestamp.hpp"
 
 namespace clgauge::test {
 namespace {
@@ -77,6 +78,31 @@ Result posedResultSaying(const std::string& text) {
   }
   result.omitted.push_back({text, OmissionStatus::Failed, text});
   return result;
+}
+
+Run posedRun(double speed, const Context& facts) {
+  const Result result = posedResult(speed, facts);
+  return {"run.json", result, parseTimestamp(result.fact("date"))};
+}
+
+std::vector<Run> posedHistory() {
+  std::vector<Run> runs;
+  for (int day = 1; day <= 10; ++day) {
+    runs.push_back(
+        posedRun(day < 6 ? 1 : 0.8, {{"date", fmt::format("2026-03-{:02}T03:00:00", day)},
+                                     {"driver_version", day < 6 ? "10.1" : "11.0"}}));
+  }
+  return runs;
+}
+
+std::vector<Run> posedFleet(int hosts) {
+  std::vector<Run> runs;
+  runs.reserve(hosts);
+  for (int host = 0; host < hosts; ++host) {
+    runs.push_back(posedRun(host == 7 ? 0.4 : 1 + 0.001 * (host % 10),
+                            {{"host_name", fmt::format("node{}", host)}}));
+  }
+  return runs;
 }
 
 }  // namespace clgauge::test

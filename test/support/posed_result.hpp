@@ -1,8 +1,9 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
-#include "results/result.hpp"
+#include "analysis/readouts.hpp"
 
 // Invented results, for the tests of what shows them.
 namespace clgauge::test {
@@ -20,5 +21,13 @@ Result posedResult(double speed = 1, const Context& facts = {});
 
 // The same, with `text` in every name, label, reason and fact.
 Result posedResultSaying(const std::string& text);
+
+Run posedRun(double speed = 1, const Context& facts = {});
+
+// Ten days of one device. On the sixth, driver 11.0 costs it a fifth of its speed.
+std::vector<Run> posedHistory();
+
+// One device a host, all within 1% but node7, which has 40% of the speed.
+std::vector<Run> posedFleet(int hosts);
 
 }  // namespace clgauge::test

@@ -19,7 +19,7 @@ using Runs = std::vector<const Run*>;
 
 // A figure and its spread: from the least to the greatest repetition of one run, or median of
 // several runs.
-struct Reading {
+struct Readout {
   double value = 0;
   double low = 0;
   double high = 0;
@@ -31,17 +31,17 @@ struct Reading {
 };
 
 // Without the repetitions, the spread is one standard deviation each way.
-Reading readingOf(const Row& row);
+Readout readoutOf(const Row& row);
 
 // One headline, row or ratio across groups of runs.
 struct Measure {
   std::string key;
   Unit unit = units::kNanoseconds;
-  std::vector<std::optional<Reading>> readings;  // one a group: the median of its runs
+  std::vector<std::optional<Readout>> readouts;  // one a group: the median of its runs
 
   // Of `value` over `other`: above 1 if `value` is the better.
   double advantage(double value, double other) const;
-  // The group whose reading beats all the others by more than their spreads, if two have one.
+  // The group whose readout beats all the others by more than their spreads, if two have one.
   std::optional<std::size_t> leader() const;
 };
 

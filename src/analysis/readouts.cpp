@@ -1,4 +1,4 @@
-#include "analysis/readings.hpp"
+#include "analysis/readouts.hpp"
 
 #include <algorithm>
 #include <map>
@@ -12,41 +12,41 @@ namespace {
 // Runs of one set-up differ by about this much even where their repetitions agree.
 constexpr double kLeastLead = 1.02;
 
-Reading withDeviation(double value, double cv) {
+Readout withDeviation(double value, double cv) {
   return {.value = value, .low = std::max(0.0, value * (1 - cv)), .high = value * (1 + cv)};
 }
 
-Reading readingOf(const Headline& headline, const Result& result) {
+Readout readoutOf(const Headline& headline, const Result& result) {
   const Row* row = headline.derived ? nullptr : result.findRow(headline.row);
-  Reading reading = withDeviation(headline.value, headline.cv);
-  if (row != nullptr && row->unit == headline.unit) reading = readingOf(*row);
-  reading.value = headline.value;
-  reading.peak = headline.peak;
-  return reading;
+  Readout readout = withDeviation(headline.value, headline.cv);
+  if (row != nullptr && row->unit == headline.unit) readout = readoutOf(*row);
+  readout.value = headline.value;
+  readout.peak = headline.peak;
+  return readout;
 }
 
-Reading scaled(Reading reading, double factor) {
-  for (double* figure : {&reading.value, &reading.low, &reading.high}) *figure *= factor;
-  if (reading.peak) reading.peak->value *= factor;
-  return reading;
+Readout scaled(Readout readout, double factor) {
+  for (double* figure : {&readout.value, &readout.low, &readout.high}) *figure *= factor;
+  if (readout.peak) readout.peak->value *= factor;
+  return readout;
 }
 
-std::optional<Reading> pooled(const std::vector<Reading>& readings) {
-  if (readings.empty()) return std::nullopt;
-  Reading pool = readings.front();
-  if (readings.size() == 1) return pool;
+std::optional<Readout> pooled(const std::vector<Readout>& readouts) {
+  if (readouts.empty()) return std::nullopt;
+  Readout pool = readouts.front();
+  if (readouts.size() == 1) return pool;
   std::vector<double> values;
   std::vector<double> peaks;
-  for (const Reading& reading : readings) {
-    values.push_back(reading.value);
-    if (reading.peak) {
-      peaks.push_back(reading.peak->value);
-      pool.peak = reading.peak;
+  for (const Readout& readout : readouts) {
+    values.push_back(readout.value);
+    if (readout.peak) {
+      peaks.push_back(readout.peak->value);
+      pool.peak = readout.peak;
     }
-    if (reading.row != pool.row) pool.row.clear();
-    if (reading.label != pool.label) pool.label.clear();
-    pool.throttled |= reading.throttled;
-    pool.mayFitCache |= reading.mayFitCache;
+    if (readout.row != pool.row) pool.row.clear();
+    if (readout.label != pool.label) pool.label.clear();
+    pool.throttled |= readout.throttled;
+    pool.mayFitCache |= readout.mayFitCache;
   }
   pool.value = medianOf(values);
   pool.low = *std::min_element(values.begin(), values.end());
@@ -58,7 +58,7 @@ std::optional<Reading> pooled(const std::vector<Reading>& readings) {
 struct Observation {
   std::string key;
   Unit unit;
-  Reading reading;
+  Readout readout;
 };
 
 using Observations = std::vector<Observation>;
@@ -69,34 +69,34 @@ std::vector<Measure> collect(const std::vector<Runs>& groups,
   // A name that one file gives as a rate and another as a time is two measures.
   std::map<std::pair<std::string, Quantity>, std::size_t> places;
   for (std::size_t group = 0; group < groups.size(); ++group) {
-    std::map<std::size_t, std::vector<Reading>> found;
+    std::map<std::size_t, std::vector<Readout>> found;
     for (const Run* run : groups[group]) {
-      for (const auto& [key, unit, reading] : observe(run->result)) {
+      for (const auto& [key, unit, readout] : observe(run->result)) {
         const auto [place, isNew] = places.try_emplace({key, unit.quantity}, measures.size());
-        if (isNew) measures.push_back({key, unit, decltype(Measure::readings)(groups.size())});
+        if (isNew) measures.push_back({key, unit, decltype(Measure::readouts)(groups.size())});
         const double factor = unit.scale / measures[place->second].unit.scale;
-        found[place->second].push_back(scaled(reading, factor));
+        found[place->second].push_back(scaled(readout, factor));
       }
     }
-    for (const auto& [place, readings] : found) measures[place].readings[group] = pooled(readings);
+    for (const auto& [place, readouts] : found) measures[place].readouts[group] = pooled(readouts);
   }
   return measures;
 }
 
 }  // namespace
 
-Reading readingOf(const Row& row) {
-  Reading reading = withDeviation(row.median, row.cv);
+Readout readoutOf(const Row& row) {
+  Readout readout = withDeviation(row.median, row.cv);
   if (!row.samples.empty()) {
-    reading.low = *std::min_element(row.samples.begin(), row.samples.end());
-    reading.high = *std::max_element(row.samples.begin(), row.samples.end());
+    readout.low = *std::min_element(row.samples.begin(), row.samples.end());
+    readout.high = *std::max_element(row.samples.begin(), row.samples.end());
   }
-  reading.peak = row.peak;
-  reading.row = row.name;
-  reading.label = row.label;
-  reading.throttled = !row.throttled.empty();
-  reading.mayFitCache = row.mayFitCache;
-  return reading;
+  readout.peak = row.peak;
+  readout.row = row.name;
+  readout.label = row.label;
+  readout.throttled = !row.throttled.empty();
+  readout.mayFitCache = row.mayFitCache;
+  return readout;
 }
 
 double Measure::advantage(double value, double other) const {
@@ -107,14 +107,14 @@ double Measure::advantage(double value, double other) const {
 std::optional<std::size_t> Measure::leader() const {
   std::optional<std::size_t> best;
   std::size_t contenders = 0;
-  for (std::size_t group = 0; group < readings.size(); ++group) {
-    if (!readings[group]) continue;
+  for (std::size_t group = 0; group < readouts.size(); ++group) {
+    if (!readouts[group]) continue;
     ++contenders;
-    if (!best || advantage(readings[group]->value, readings[*best]->value) > 1) best = group;
+    if (!best || advantage(readouts[group]->value, readouts[*best]->value) > 1) best = group;
   }
   if (contenders < 2 || unit.quantity == Quantity::Bytes) return std::nullopt;
-  const Reading& lead = *readings[*best];
-  for (const auto& other : readings) {
+  const Readout& lead = *readouts[*best];
+  for (const auto& other : readouts) {
     if (!other || &*other == &lead) continue;
     const bool overlaps = other->low <= lead.high && lead.low <= other->high;
     if (overlaps || advantage(lead.value, other->value) < kLeastLead) return std::nullopt;
@@ -126,7 +126,7 @@ std::vector<Measure> headlineMeasures(const std::vector<Runs>& groups) {
   return collect(groups, [](const Result& result) {
     Observations found;
     for (const Headline& headline : result.summary) {
-      found.push_back({headline.key, headline.unit, readingOf(headline, result)});
+      found.push_back({headline.key, headline.unit, readoutOf(headline, result)});
     }
     return found;
   });
@@ -135,7 +135,7 @@ std::vector<Measure> headlineMeasures(const std::vector<Runs>& groups) {
 std::vector<Measure> rowMeasures(const std::vector<Runs>& groups) {
   return collect(groups, [](const Result& result) {
     Observations found;
-    for (const Row& row : result.rows) found.push_back({row.name, row.unit, readingOf(row)});
+    for (const Row& row : result.rows) found.push_back({row.name, row.unit, readoutOf(row)});
     return found;
   });
 }

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "render/html/markup.hpp"
+
+namespace clgauge {
+
+struct Bar {
+  struct Extent {
+    double value = 0;
+    double low = 0;  // a whisker from `low` to `high` shows the spread
+    double high = 0;
+    std::optional<double> limit;  // such as a peak: a mark, and a pale track up to it
+  };
+
+  Html name;
+  Html figure;  // beside the bar
+  Html remark;  // under the bar
+  std::size_t ink = 0;
+  std::optional<Extent> extent;  // none leaves the bar's place empty
+};
+
+// Horizontal bars on one linear scale from zero.
+Html draw(const std::vector<Bar>& bars);
+
+}  // namespace clgauge

@@ -1,0 +1,78 @@
+#include "render/html/page.hpp"
+
+#include "render/html/ink.hpp"
+#include "render/html/stylesheet.hpp"
+
+namespace clgauge {
+namespace {
+
+Html optionalParagraph(const std::string& text) {
+  return text.empty() ? Html() : html("<p>{}</p>", text);
+}
+
+}  // namespace
+
+std::string page(const std::string& title, const Html& header, const std::vector<Section>& sections,
+                 const Html& footer) {
+  Html links;
+  Html content;
+  for (const Section& section : sections) {
+    if (section.body.empty()) continue;
+    links += html(R"(<a href="#{}">{}</a>)", section.id, section.title);
+    content += html("<section id=\"{}\"><h2>{}</h2>{}\n{}</section>\n", section.id, section.title,
+                    optionalParagraph(section.introduction), section.body);
+  }
+  return html(R"(<!DOCTYPE html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>{}</title>
+<style>{}</style>
+</head>
+<body>{}
+<header>{}</header>
+<nav aria-label="Sections">{}</nav>
+<main>
+{}</main>
+<footer>{}</footer>
+</body>
+</html>
+)",
+              title, Html{std::string(kStylesheet)}, markerDefinitions(), header, links, content,
+              footer)
+      .markup;
+}
+
+Html card(const Html& title, const std::string& hint, const std::string& description,
+          const Html& chart) {
+  return html(
+      "<figure><figcaption><h3>{}</h3><small>{}</small>{}</figcaption><div>{}</div></figure>\n",
+      title, hint, optionalParagraph(description), chart);
+}
+
+Html cardGrid(const Html& cards) {
+  return cards.empty() ? Html() : html(R"(<div class="cards">{}</div>)", cards);
+}
+
+Html entry(const Html& lead, const Html& text) {
+  return html("<li><div>{}</div><div>{}</div></li>", lead, text);
+}
+
+Html entryList(const std::vector<Html>& entries) {
+  constexpr std::size_t kMostUnfolded = 12;
+  const auto list = [](const Html& items) {
+    return items.empty() ? items : html(R"(<ul class="entries panel">{}</ul>)", items);
+  };
+  Html first;
+  Html rest;
+  for (std::size_t index = 0; index < entries.size(); ++index) {
+    (index < kMostUnfolded ? first : rest) += entries[index];
+  }
+  if (rest.empty()) return list(first);
+  return html("{}<details><summary>{} more</summary>{}</details>", list(first),
+              entries.size() - kMostUnfolded, list(rest));
+}
+
+}  // namespace clgauge

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "render/html/markup.hpp"
+
+namespace clgauge {
+
+struct Section {
+  std::string id;
+  std::string title;
+  std::string introduction;
+  Html body;  // a section with none is left out
+};
+
+// A whole document that needs no other file and may run no script.
+std::string page(const std::string& title, const Html& header, const std::vector<Section>& sections,
+                 const Html& footer);
+
+// A titled chart; `hint` stands opposite the title.
+Html card(const Html& title, const std::string& hint, const std::string& description,
+          const Html& chart);
+
+// Cards in as many columns as fit. Empty for no cards.
+Html cardGrid(const Html& cards);
+
+// One line of a list: a short lead, and beside it a text with any paragraphs of detail.
+Html entry(const Html& lead, const Html& text);
+
+// Past the first dozen, the entries are folded away. Empty for none.
+Html entryList(const std::vector<Html>& entries);
+
+}  // namespace clgauge

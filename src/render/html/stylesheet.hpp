@@ -1,0 +1,120 @@
+#pragma once
+
+#include <string_view>
+
+namespace clgauge {
+
+// The inks follow Okabe and Ito's palette for colour-blind readers, lightened for a dark page.
+constexpr std::string_view kStylesheet = R"css(
+:root {
+  color-scheme: light dark;
+  --page: #f6f5f1; --card: #fff; --text: #191c21; --soft: #5a616c; --line: #e2e0da; --axis: #a9abaf;
+  --bad: #a82a12; --bad-ground: #fce6e0; --warn: #735000; --warn-ground: #fbefc9;
+  --ink0: #0072b2; --ink1: #d55e00; --ink2: #009e73; --ink3: #c068a0; --ink4: #e69f00; --ink5: #6b7280;
+}
+@media screen and (prefers-color-scheme: dark) {
+  :root {
+    --page: #111317; --card: #1a1d23; --text: #eceef1; --soft: #a0a8b4; --line: #2c313a; --axis: #5a626e;
+    --bad: #ffa896; --bad-ground: #47201a; --warn: #f2d27c; --warn-ground: #3b3114;
+    --ink0: #4aa5de; --ink1: #ec7d33; --ink2: #1fb58b; --ink3: #d990bb; --ink4: #e0cf3c; --ink5: #98a1af;
+  }
+}
+.ink0 { color: var(--ink0) } .ink1 { color: var(--ink1) } .ink2 { color: var(--ink2) }
+.ink3 { color: var(--ink3) } .ink4 { color: var(--ink4) } .ink5 { color: var(--ink5) }
+
+* { box-sizing: border-box; margin: 0; min-width: 0 }
+body {
+  max-width: 1240px; margin: auto; padding: clamp(24px, 4vw, 48px) clamp(14px, 3vw, 36px);
+  background: var(--page); color: var(--text); overflow-wrap: anywhere;
+  font: 15px/1.5 Inter, system-ui, -apple-system, "Segoe UI", Roboto, sans-serif;
+  -webkit-text-size-adjust: 100%;
+}
+code { font: .92em ui-monospace, "SF Mono", "Cascadia Mono", Menlo, Consolas, "DejaVu Sans Mono", monospace }
+small { color: var(--soft); font-size: 12px; font-weight: 400 }
+b { font-weight: 620 }
+ul, ol { padding: 0; list-style: none }
+h1 { margin: 8px 0 20px; font-size: clamp(26px, 4vw, 40px); font-weight: 720; line-height: 1.12; letter-spacing: -.025em }
+h1 span { color: var(--soft); font-weight: 400 }
+h2 { font-size: 23px; font-weight: 680; letter-spacing: -.015em }
+h3 { font-size: 15px; font-weight: 620 }
+h3 code { font-weight: 700 }
+.dateline { color: var(--soft); font-size: 13px }
+.dateline b { color: var(--text); letter-spacing: .02em }
+.highlights { display: grid; gap: 16px 32px; grid-template-columns: repeat(auto-fit, minmax(min(100%, 230px), 1fr)) }
+.highlights li { padding-top: 10px; border-top: 2px solid var(--text); color: var(--soft); font-size: 14px }
+.highlights strong { display: block; color: var(--text); font-size: 24px; font-weight: 680; letter-spacing: -.02em }
+.highlights b, .highlights code { color: var(--text) }
+nav { display: flex; flex-wrap: wrap; gap: 6px; margin-top: 26px }
+nav a { padding: 5px 13px; border: 1px solid var(--line); border-radius: 20px; color: inherit; font-size: 13px; text-decoration: none }
+nav a:hover { background: var(--card); border-color: var(--axis) }
+section { margin-top: 40px; scroll-margin-top: 16px }
+section > p { max-width: 70em; margin-top: 2px; color: var(--soft) }
+section > h3 { margin-top: 26px; font-size: 17px }
+section > h3 small { display: block; font-size: 13px }
+footer { margin-top: 48px; padding-top: 14px; border-top: 1px solid var(--line); color: var(--soft); font-size: 13px }
+
+.cards { display: grid; gap: 14px; margin-top: 16px; grid-template-columns: repeat(auto-fill, minmax(min(100%, 330px), 1fr)) }
+figure, .panel { border: 1px solid var(--line); border-radius: 10px; background: var(--card) }
+figure { display: grid; grid-row: span 2; grid-template-rows: subgrid; gap: 12px; padding: 16px 18px; break-inside: avoid }
+figcaption { display: grid; grid-template-columns: 1fr auto; gap: 3px 10px; align-items: baseline; align-content: start }
+figcaption p { grid-column: 1 / -1; color: var(--soft); font-size: 13px; line-height: 1.4 }
+.panel { margin-top: 14px; overflow-x: auto }
+div.panel { width: fit-content; min-width: min(100%, 480px); max-width: 100% }
+.cards.filling { grid-template-columns: repeat(auto-fit, minmax(min(100%, 330px), 1fr)) }
+dl { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(45%, 150px), 1fr)); gap: 8px 16px; font-size: 13px; line-height: 1.35 }
+dl .wide { grid-column: span 2 }
+dt { color: var(--soft); font-size: 12px }
+.qualifier, .entries p > span { display: inline-block }
+.tag { padding: 1px 7px; border-radius: 4px; background: var(--line); color: var(--text); font-size: 12px; font-weight: 550; white-space: nowrap }
+.tag.warn { background: var(--warn-ground); color: var(--warn) }
+.tag.bad { background: var(--bad-ground); color: var(--bad) }
+
+svg { overflow: visible; fill: currentColor }
+.definitions { position: absolute; width: 0; height: 0 }
+.marker { width: 11px; height: 11px; margin-right: 6px; vertical-align: -.5px }
+.bars { display: grid; gap: 11px }
+.bars li { display: grid; grid-template-columns: 1fr 118px; column-gap: 8px; align-items: center; font-size: 13px; line-height: 1.35 }
+.bars li > .name, .bars li > small { grid-column: 1 / -1 }
+.bars .figure { text-align: right; font-variant-numeric: tabular-nums }
+.bars .figure b { font-size: 16px }
+.bars .name + .figure { min-height: 22px; text-align: left }
+.bar { width: 100%; height: 18px }
+.bar .track { opacity: .17 }
+.bar .limit { stroke: var(--text); stroke-width: 2 }
+.bar .whisker { stroke: var(--text); stroke-width: 1.2 }
+
+.plot { padding: 28px 14px 42px 48px }
+.plot > svg { display: block; width: 100% }
+.plot text { fill: var(--soft); font-size: 11px }
+.plot .middle { text-anchor: middle } .plot .end { text-anchor: end }
+.plot .remark { fill: var(--text); font-weight: 600; paint-order: stroke; stroke: var(--card); stroke-width: 3 }
+.grid { stroke: var(--line) } .axis { stroke: var(--axis) }
+.rule { stroke: var(--soft); stroke-dasharray: 3 3 }
+.ring { fill: none; stroke: var(--text); stroke-width: 1.3 }
+.band { opacity: .16 }
+.curve { fill: none; stroke: currentColor; stroke-width: 2; stroke-linejoin: round; vector-effect: non-scaling-stroke }
+.curve.dash1 { stroke-dasharray: 6 4 } .curve.dash2 { stroke-dasharray: 2 3 }
+.points:not(.dash0) { fill: var(--card); stroke: currentColor; stroke-width: 1.3 }
+.sample { width: 26px; height: 10px; margin-right: 6px }
+.legend { display: flex; flex-wrap: wrap; gap: 2px 14px; margin-top: 8px; font-size: 12px }
+
+.entries li { display: grid; grid-template-columns: 130px 1fr; gap: 4px 14px; padding: 11px 18px; font-size: 14px }
+.entries li + li { border-top: 1px solid var(--line) }
+.entries p { margin-top: 2px; color: var(--soft); font-size: 13px }
+details { margin-top: 14px }
+summary { padding: 4px 0; font-weight: 600; cursor: pointer }
+table { width: 100%; border-collapse: collapse; font-size: 13px; font-variant-numeric: tabular-nums; overflow-wrap: break-word }
+th, td { padding: 7px 14px; text-align: right; vertical-align: baseline }
+td { white-space: nowrap }
+thead th { min-width: 9em; vertical-align: bottom }
+tbody tr { border-top: 1px solid var(--line) }
+tr > :first-child { position: sticky; left: 0; min-width: 13em; background: var(--card); font-weight: 400; text-align: left; overflow-wrap: anywhere }
+@media (max-width: 560px) {
+  .entries li { grid-template-columns: 1fr }
+  figure { padding: 14px }
+  th, td { padding: 7px 9px }
+}
+@media print { nav { display: none } body { background: none } }
+)css";
+
+}  // namespace clgauge

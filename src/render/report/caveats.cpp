@@ -1,0 +1,147 @@
+#include <algorithm>
+#include <set>
+#include <tuple>
+
+#include "render/report/chapters.hpp"
+#include "render/report/wording.hpp"
+#include "results/row_name.hpp"
+#include "results/text.hpp"
+
+namespace clgauge {
+namespace {
+
+// The gravest first.
+enum class Kind { Failed, Unfinished, Throttled, InCache, Warning, Unverified, Unsupported };
+
+Html tagOf(Kind kind) {
+  switch (kind) {
+    case Kind::Failed:
+      return tag("failed", Tone::Bad);
+    case Kind::Unfinished:
+      return tag("unfinished", Tone::Bad);
+    case Kind::Throttled:
+      return tag("throttled", Tone::Warning);
+    case Kind::InCache:
+      return tag("may fit in cache", Tone::Warning);
+    case Kind::Warning:
+      return tag("warning", Tone::Warning);
+    case Kind::Unverified:
+      return tag("unverified");
+    case Kind::Unsupported:
+      break;
+  }
+  return tag("unsupported");
+}
+
+bool isVerified(const Run& run) { return !run.result.fact("clgauge_format").empty(); }
+
+// One entry for each cause on each set-up, however many rows and runs it touched.
+class Caveats {
+ public:
+  void addRun(const Setup& setup, const Run& run) {
+    const auto add = [&](Kind kind, const std::string& cause, std::string_view row = {}) {
+      Extent& extent = extents_[{kind, setup.index, cause}];
+      extent.runs.insert(&run);
+      if (!row.empty()) extent.rows.emplace(briefName(row));
+    };
+    const Result& result = run.result;
+    for (const Omission& omission : result.omitted) {
+      add(omission.status == OmissionStatus::Failed ? Kind::Failed : Kind::Unsupported,
+          omission.reason, omission.name);
+    }
+    for (const Row& row : result.rows) {
+      if (!row.throttled.empty()) add(Kind::Throttled, row.throttled, row.name);
+      if (row.mayFitCache) add(Kind::InCache, "little memory forced a small working set", row.name);
+    }
+    for (const std::string& warning : split(result.fact("warnings"), '|')) {
+      if (!trimmed(warning).empty()) add(Kind::Warning, std::string(trimmed(warning)));
+    }
+    if (!result.complete) add(Kind::Unfinished, "the run ended early, so rows may be missing");
+    if (result.fact("timer") == "host") add(Kind::Warning, "timed by the host, not by events");
+    if (!isVerified(run)) add(Kind::Unverified, "a plain Google Benchmark file, shown as times");
+  }
+
+  std::vector<Html> entries(const Review& review) const {
+    std::vector<Html> all;
+    for (const auto& [key, extent] : extents_) {
+      const auto& [kind, index, cause] = key;
+      const Setup& setup = review.setups[index];
+      Html details;
+      if (!extent.rows.empty()) {
+        details += html("<p>{}</p>", listed({extent.rows.begin(), extent.rows.end()}));
+      }
+      if (setup.runs.size() > 1) details += html("<p>{}</p>", runsOf(extent, setup));
+      all.push_back(
+          entry(tagOf(kind), html("<b>{}</b><div>{}</div>{}", setup.label(), cause, details)));
+    }
+    return all;
+  }
+
+ private:
+  struct Extent {
+    std::set<std::string> rows;
+    std::set<const Run*> runs;
+  };
+
+  static std::string runsOf(const Extent& extent, const Setup& setup) {
+    const std::string all = counted(setup.runs.size(), "run");
+    if (extent.runs.size() == setup.runs.size()) return "In all " + all;
+    std::vector<std::string> files;
+    for (const Run* run : extent.runs) {
+      files.push_back(fmt::format("{} ({})", whereaboutsOf(*run), run->file));
+    }
+    return fmt::format("In {} of {}: {}", files.size(), all, listed(files));
+  }
+
+  std::map<std::tuple<Kind, std::size_t, std::string>, Extent> extents_;
+};
+
+std::optional<Html> kernelsCaveat(const Review& review) {
+  std::set<std::string> hashes;
+  for (const Run* run : review.runs) hashes.insert(run->result.fact("kernel_hash"));
+  hashes.erase("");
+  if (hashes.size() < 2) return std::nullopt;
+  return entry(tagOf(Kind::Warning), html("These runs used {} versions of clgauge's kernels, so a "
+                                          "difference need not come from the device or the driver.",
+                                          hashes.size()));
+}
+
+}  // namespace
+
+Chapter caveatsChapter(const Review& review) {
+  Caveats caveats;
+  for (const Setup& setup : review.setups) {
+    for (const Run* run : setup.runs) caveats.addRun(setup, *run);
+  }
+  auto entries = caveats.entries(review);
+  if (const auto kernels = kernelsCaveat(review)) entries.insert(entries.begin(), *kernels);
+  return {{"caveats", "Caveats", "",
+           entries.empty()
+               ? html("<p>No run reported a failure, throttling or an unsupported row.</p>")
+               : entryList(entries)}};
+}
+
+Highlight tallyOf(const Review& review) {
+  std::size_t measured = 0, failed = 0, unsupported = 0, throttled = 0, unfinished = 0;
+  for (const Run* run : review.runs) {
+    measured += run->result.rows.size();
+    for (const Row& row : run->result.rows) throttled += row.throttled.empty() ? 0 : 1;
+    for (const Omission& omission : run->result.omitted) {
+      ++(omission.status == OmissionStatus::Failed ? failed : unsupported);
+    }
+    unfinished += run->result.complete ? 0 : 1;
+  }
+  const bool verified = std::all_of(review.runs.begin(), review.runs.end(),
+                                    [](const Run* run) { return isVerified(*run); });
+  Html sentence = html("measured{}.", verified && measured > 0 ? " and verified" : "");
+  const auto mention = [&](std::size_t count, const std::string& text, Tone tone) {
+    if (count > 0) sentence += html(" {}", tag(fmt::format("{} {}", count, text), tone));
+  };
+  mention(failed, "failed", Tone::Bad);
+  mention(unfinished, unfinished == 1 ? "run unfinished" : "runs unfinished", Tone::Bad);
+  mention(throttled, "throttled", Tone::Warning);
+  mention(unsupported, "unsupported", Tone::Plain);
+  return {counted(measured, "row"), sentence};
+}
+
+}  // namespace clgauge

@@ -1,0 +1,164 @@
+#include <algorithm>
+#include <utility>
+
+#include "render/html/bars.hpp"
+#include "render/report/chapters.hpp"
+#include "render/report/wording.hpp"
+#include "results/row_name.hpp"
+#include "results/text.hpp"
+
+namespace clgauge {
+namespace {
+
+// The parameters that the key does not already give, such as the width that won.
+std::string provenanceOf(const Measure& measure, const Readout& readout) {
+  const std::string_view row = briefName(readout.row);
+  const std::string prefix = measure.key + '/';
+  if (!row.starts_with(prefix)) return {};
+  std::string text;
+  for (const std::string& part : split(row.substr(prefix.size()), '/')) {
+    constexpr std::string_view kBytes = "bytes:";
+    const auto size =
+        part.starts_with(kBytes) ? parseByteSize(part.substr(kBytes.size())) : std::nullopt;
+    text += (text.empty() ? "" : ", ") + (size ? formatByteSize(*size) : part);
+  }
+  return text;
+}
+
+Html remarkOn(const Measure& measure, const Readout& readout) {
+  Html remark;
+  const auto add = [&](const Html& part) { remark += remark.empty() ? part : html(" · {}", part); };
+  if (readout.peak) {
+    add(html(R"(<span title="{}"><b>{}</b> of {} {}</span>)", readout.peak->source,
+             percent(readout.value / readout.peak->value), nameOfPeak(*readout.peak),
+             formatFigure(readout.peak->value)));
+  }
+  if (formatFigure(readout.low) != formatFigure(readout.high)) {
+    add(html("{}–{}", formatFigure(readout.low), formatFigure(readout.high)));
+  }
+  const std::string provenance = provenanceOf(measure, readout);
+  if (!provenance.empty()) add(html(R"(<span title="{}">{}</span>)", readout.label, provenance));
+  return remark + doubtsAbout(readout);
+}
+
+Bar barOf(const Review& review, const Measure& measure, const Setup& setup) {
+  const auto& readout = measure.readouts[setup.index];
+  if (!readout) return {setup.label(), setup.absence(measure.key)};
+  Bar::Extent extent{readout->value, readout->low, readout->high};
+  if (readout->peak) extent.limit = readout->peak->value;
+  return {review.labelOf(setup),
+          html("<b>{}</b> <small>{}</small>", formatFigure(readout->value), measure.unit.name),
+          remarkOn(measure, *readout), setup.index, extent};
+}
+
+Html cardOf(const Review& review, const Measure& measure) {
+  std::vector<Bar> bars;
+  bars.reserve(review.setups.size());
+  for (const Setup& setup : review.setups) bars.push_back(barOf(review, measure, setup));
+  return card(keyOf(measure.key), directionOf(measure.unit), review.describe(measure.key),
+              draw(bars));
+}
+
+void addWinner(const Review& review, const std::vector<Measure>& measures,
+               std::vector<Highlight>& highlights) {
+  std::vector<std::size_t> wins(review.setups.size());
+  std::size_t contests = 0;
+  for (const Measure& measure : measures) {
+    const auto entrants = std::count_if(measure.readouts.begin(), measure.readouts.end(),
+                                        [](const auto& readout) { return readout.has_value(); });
+    if (entrants > 1 && measure.unit.quantity != Quantity::Bytes) ++contests;
+    if (const auto leader = measure.leader()) ++wins[*leader];
+  }
+  if (contests == 0) return;
+  const auto most = std::max_element(wins.begin(), wins.end());
+  if (*most == 0) {
+    highlights.push_back(
+        {"No clear lead", html("in any of the {} in common: the best two always lie "
+                               "within 2% or each other's spread.",
+                               counted(contests, "figure"))});
+    return;
+  }
+  const std::size_t winner = most - wins.begin();
+  Html sentence =
+      html("figures in common are clear wins for <b>{}</b>", review.setups[winner].fullName());
+  const std::string figure = fmt::format("{} of {}", std::exchange(*most, 0), contests);
+  const auto second = std::max_element(wins.begin(), wins.end());
+  if (*second > 0) {
+    sentence += html(", and {} for {}", *second, review.setups[second - wins.begin()].fullName());
+  }
+  highlights.push_back({figure, sentence + html(".")});
+}
+
+// Of the first set-up that has any peak.
+void addNearestPeak(const Review& review, const std::vector<Measure>& measures,
+                    std::vector<Highlight>& highlights) {
+  for (const Setup& setup : review.setups) {
+    const Measure* nearest = nullptr;
+    double share = 0;
+    for (const Measure& measure : measures) {
+      const auto& readout = measure.readouts[setup.index];
+      if (!readout || !readout->peak || readout->mayFitCache || !measure.unit.isRate()) continue;
+      if (readout->value / readout->peak->value <= share) continue;
+      nearest = &measure;
+      share = readout->value / readout->peak->value;
+    }
+    if (nearest == nullptr) continue;
+    const Readout& readout = *nearest->readouts[setup.index];
+    highlights.push_back(
+        {fmt::format("{} of {}", percent(share), nameOfPeak(*readout.peak)),
+         html("<b>{}</b> comes closest to its limit in {}, with {}.", setup.fullName(),
+              keyOf(nearest->key), quantity(readout.value, nearest->unit))});
+    return;
+  }
+}
+
+// Between set-ups of one name, the hardware is not the cause.
+void addWidestGap(const Review& review, const std::vector<Measure>& measures,
+                  std::vector<Highlight>& highlights) {
+  double widest = 1.05;
+  std::optional<Highlight> highlight;
+  for (const Measure& measure : measures) {
+    for (const Setup& one : review.setups) {
+      for (const Setup& other : review.setups) {
+        const auto& ahead = measure.readouts[one.index];
+        const auto& behind = measure.readouts[other.index];
+        if (!ahead || !behind || one.name != other.name) continue;
+        const bool overlap = ahead->low <= behind->high && behind->low <= ahead->high;
+        const double gap = measure.advantage(ahead->value, behind->value);
+        if (overlap || gap <= widest) continue;
+        widest = gap;
+        highlight = {multiple(gap),
+                     html("<b>{}</b> over {} in {} is the widest gap on {}.", one.qualifier,
+                          other.qualifier, keyOf(measure.key), one.name)};
+      }
+    }
+  }
+  if (highlight) highlights.push_back(*highlight);
+}
+
+std::string introductionOf(const Review& review, std::size_t shown) {
+  std::string text = "Each bar is a median, and the whisker and range span its repetitions";
+  if (review.setups.size() < review.runs.size()) text += ", or the runs where there are several";
+  text += ". A pale track ends at the theoretical peak, where that is known.";
+  if (review.headlines.empty() && shown < review.rows.size()) {
+    text += fmt::format(" These are the first {} of {}; the last section has them all.", shown,
+                        counted(review.rows.size(), "row"));
+  }
+  return text;
+}
+
+}  // namespace
+
+Chapter headlinesChapter(const Review& review) {
+  const auto measures = review.featured(review.groups());
+  Html cards;
+  for (const Measure& measure : measures) cards += cardOf(review, measure);
+  Chapter chapter{{"headlines", review.headlines.empty() ? "Rows" : "Headlines",
+                   introductionOf(review, measures.size()), cardGrid(cards)}};
+  addWinner(review, measures, chapter.highlights);
+  addNearestPeak(review, measures, chapter.highlights);
+  addWidestGap(review, measures, chapter.highlights);
+  return chapter;
+}
+
+}  // namespace clgauge

@@ -1,0 +1,51 @@
+#include "render/html/bars.hpp"
+#include "render/report/chapters.hpp"
+#include "render/report/wording.hpp"
+
+namespace clgauge {
+namespace {
+
+Html cardOf(const Review& review, const ShareMeasure& share) {
+  std::vector<Bar> bars;
+  for (const Setup& setup : review.setups) {
+    const auto& readout = share.fractions.readouts[setup.index];
+    if (!readout) continue;
+    bars.push_back({review.labelOf(setup),
+                    html("<b>{}</b>", percent(readout->value)),
+                    {},
+                    setup.index,
+                    Bar::Extent{readout->value, readout->low, readout->high, 1}});
+  }
+  return card(html("{} <small>against</small> {}", keyOf(share.fractions.key), keyOf(share.of)), "",
+              "", draw(bars));
+}
+
+std::vector<Highlight> smallestOf(const Review& review, const std::vector<ShareMeasure>& shares) {
+  double least = 1;
+  std::vector<Highlight> highlights;
+  for (const ShareMeasure& share : shares) {
+    for (const Setup& setup : review.setups) {
+      const auto& readout = share.fractions.readouts[setup.index];
+      if (!readout || readout->value >= least) continue;
+      least = readout->value;
+      highlights = {
+          {percent(least), html("of {} is all that {} reaches on <b>{}</b>.", keyOf(share.of),
+                                keyOf(share.fractions.key), setup.fullName())}};
+    }
+  }
+  return highlights;
+}
+
+}  // namespace
+
+Chapter ratiosChapter(const Review& review) {
+  const auto shares = shareMeasures(review.groups());
+  Html cards;
+  for (const ShareMeasure& share : shares) cards += cardOf(review, share);
+  return {{"ratios", "Ratios",
+           "One headline as a share of another from the same run. The track ends at 100%.",
+           cardGrid(cards)},
+          smallestOf(review, shares)};
+}
+
+}  // namespace clgauge

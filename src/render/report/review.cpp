@@ -1,0 +1,129 @@
+#include "render/report/review.hpp"
+
+#include <algorithm>
+#include <functional>
+#include <set>
+
+#include "analysis/grouping.hpp"
+#include "render/html/ink.hpp"
+#include "render/report/wording.hpp"
+#include "results/row_name.hpp"
+
+namespace clgauge {
+namespace {
+
+constexpr std::size_t kMostFeaturedRows = 24;
+
+// Those of its settings that some set-up of the same name lacks.
+std::string ownSettingsOf(const Setup& setup, const std::vector<Setup>& all) {
+  auto settings = settingsOf(*setup.runs.front());
+  std::erase_if(settings, [&](const std::string& setting) {
+    return std::all_of(all.begin(), all.end(), [&](const Setup& other) {
+      if (other.fullName() != setup.fullName()) return true;
+      const auto theirs = settingsOf(*other.runs.front());
+      return std::find(theirs.begin(), theirs.end(), setting) != theirs.end();
+    });
+  });
+  return settings.empty() ? "base settings" : listed(settings, 3);
+}
+
+// Adds the trait to the qualifiers of set-ups that still look alike, where they differ in it.
+void tellApart(std::vector<Setup>& setups,
+               const std::function<std::string(const Setup&)>& traitOf) {
+  std::vector<std::string> traits;
+  std::map<std::string, std::set<std::string>> traitsByName;
+  for (const Setup& setup : setups) {
+    traits.push_back(traitOf(setup));
+    traitsByName[setup.fullName()].insert(traits.back());
+  }
+  for (Setup& setup : setups) {
+    const std::string& trait = traits[setup.index];
+    if (trait.empty() || traitsByName[setup.fullName()].size() < 2) continue;
+    setup.qualifier += (setup.qualifier.empty() ? "" : ", ") + trait;
+  }
+}
+
+// The most telling traits come first.
+void qualify(std::vector<Setup>& setups) {
+  tellApart(setups, [](const Setup& setup) { return driverNameOf(*setup.runs.front()); });
+  tellApart(setups, [&](const Setup& setup) { return ownSettingsOf(setup, setups); });
+  for (const char* key : {"platform_name", "device_name", "host_name", "device_selector"}) {
+    tellApart(setups, [&](const Setup& setup) { return setup.runs.front()->result.fact(key); });
+  }
+  tellApart(setups, [](const Setup& setup) { return setup.runs.front()->file; });
+}
+
+}  // namespace
+
+std::string Setup::fullName() const {
+  return qualifier.empty() ? name : fmt::format("{} ({})", name, qualifier);
+}
+
+Html Setup::label() const {
+  const Html named = html("{}{}", marker(index), name);
+  return qualifier.empty() ? named
+                           : named + html(R"( <small class="qualifier">{}</small>)", qualifier);
+}
+
+Html Setup::absence(const std::string& key) const {
+  bool unsupported = false;
+  for (const Run* run : runs) {
+    for (const Omission& omission : run->result.omitted) {
+      if (omission.name != key && RowName::parse(omission.name).summaryKey() != key) continue;
+      if (omission.status == OmissionStatus::Failed) return tag("failed", Tone::Bad);
+      unsupported = true;
+    }
+  }
+  return unsupported ? tag("unsupported") : html("<small>not measured</small>");
+}
+
+Review::Review(const std::vector<Run>& all, const std::vector<MetricNote>& notes) : notes_(notes) {
+  for (const MetricNote& note : notes) places_.emplace(note.name, places_.size());
+  for (const Run& run : all) runs.push_back(&run);
+  for (const Runs& group : setupsOf(runs)) {
+    setups.push_back({group, setups.size(), deviceNameOf(*group.front())});
+  }
+  qualify(setups);
+  headlines = ordered(headlineMeasures(groups()));
+  rows = ordered(rowMeasures(groups()));
+}
+
+std::vector<Runs> Review::groups() const {
+  std::vector<Runs> all;
+  all.reserve(setups.size());
+  for (const Setup& setup : setups) all.push_back(setup.runs);
+  return all;
+}
+
+const Setup& Review::setupOf(const Run& run) const {
+  return *std::find_if(setups.begin(), setups.end(), [&](const Setup& setup) {
+    return std::find(setup.runs.begin(), setup.runs.end(), &run) != setup.runs.end();
+  });
+}
+
+std::vector<Measure> Review::featured(const std::vector<Runs>& groups) const {
+  auto measures = ordered(headlineMeasures(groups));
+  if (!measures.empty()) return measures;
+  measures = ordered(rowMeasures(groups));
+  measures.resize(std::min(measures.size(), kMostFeaturedRows));
+  return measures;
+}
+
+std::size_t Review::placeOf(const std::string& key) const {
+  const auto found = places_.find(key.substr(0, key.find('/')));
+  return found == places_.end() ? notes_.size() : found->second;
+}
+
+std::string Review::describe(const std::string& key) const {
+  const std::size_t place = placeOf(key);
+  return place < notes_.size() ? notes_[place].description : "";
+}
+
+std::vector<Measure> Review::ordered(std::vector<Measure> measures) const {
+  std::stable_sort(measures.begin(), measures.end(), [&](const Measure& one, const Measure& other) {
+    return placeOf(one.key) < placeOf(other.key);
+  });
+  return measures;
+}
+
+}  // namespace clgauge

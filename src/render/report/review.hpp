@@ -1,0 +1,57 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "render/html/markup.hpp"
+#include "render/report/report.hpp"
+
+namespace clgauge {
+
+// What the report sets side by side: one run, or the runs of one model and driver.
+struct Setup {
+  Runs runs;
+  std::size_t index = 0;  // its place among the readouts, and its ink
+  std::string name;       // the device's, shortened
+  std::string qualifier;  // what tells it from other set-ups of that name
+
+  std::string fullName() const;
+  Html label() const;  // with its marker
+
+  // A tag that says why it has no readout for that headline or row.
+  Html absence(const std::string& key) const;
+};
+
+// What every chapter of the report draws on.
+class Review {
+ public:
+  // Keeps pointers into `all`.
+  Review(const std::vector<Run>& all, const std::vector<MetricNote>& notes);
+
+  // What gets a chart of its own: the headlines, or the first few rows where there are none.
+  std::vector<Measure> featured(const std::vector<Runs>& groups) const;
+
+  // Of the metric that a headline or row belongs to; empty if it is unknown.
+  std::string describe(const std::string& key) const;
+
+  // For a bar: empty where there is no other set-up to tell it from.
+  Html labelOf(const Setup& setup) const { return setups.size() > 1 ? setup.label() : Html(); }
+
+  std::vector<Runs> groups() const;  // each set-up's runs
+  const Setup& setupOf(const Run& run) const;
+
+  Runs runs;
+  std::vector<Setup> setups;
+  std::vector<Measure> headlines;  // with a readout for each set-up
+  std::vector<Measure> rows;       // likewise
+
+ private:
+  std::size_t placeOf(const std::string& key) const;
+  std::vector<Measure> ordered(std::vector<Measure> measures) const;
+
+  std::vector<MetricNote> notes_;
+  std::map<std::string, std::size_t> places_;
+};
+
+}  // namespace clgauge

@@ -1,0 +1,139 @@
+#include "render/report/wording.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <filesystem>
+
+#include "results/row_name.hpp"
+#include "results/text.hpp"
+#include "results/timestamp.hpp"
+
+namespace clgauge {
+namespace {
+
+bool isPocl(const Run& run) {
+  return run.result.fact("platform_name") == "Portable Computing Language";
+}
+
+// PoCL's names run "pthread-skylake-avx512-Intel(R) Xeon(R) ...".
+std::string withoutPoclPrefix(const std::string& name) {
+  const auto capital = name.find_first_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ ");
+  const auto dash = capital == std::string::npos ? capital : name.rfind('-', capital);
+  return dash == std::string::npos ? name : name.substr(dash + 1);
+}
+
+std::string withoutBoilerplate(const std::string& name) {
+  std::string kept;
+  for (std::string word : split(name.substr(0, name.find(" @ ")), ' ')) {
+    for (const std::string_view mark : {"(R)", "(TM)"}) {
+      if (word.ends_with(mark)) word.resize(word.size() - mark.size());
+    }
+    const bool filler = word == "CPU" || word == "Processor" || word.ends_with("-Core");
+    if (!word.empty() && !filler) kept += (kept.empty() ? "" : " ") + word;
+  }
+  return kept.empty() ? name : kept;
+}
+
+}  // namespace
+
+std::string deviceNameOf(const Run& run) {
+  const std::string name = run.result.fact("device_name");
+  if (!name.empty()) return withoutBoilerplate(isPocl(run) ? withoutPoclPrefix(name) : name);
+  const std::string program = run.result.fact("executable");
+  const std::string file = std::filesystem::path(program.empty() ? run.file : program).filename();
+  return file.empty() ? "Results" : file;
+}
+
+std::string driverNameOf(const Run& run) {
+  const std::string version = run.result.fact("driver_version");
+  return version.empty() ? "" : (isPocl(run) ? "PoCL " : "driver ") + version;
+}
+
+std::string whereaboutsOf(const Run& run) {
+  const std::string host = run.result.fact("host_name");
+  const std::string selector = run.result.fact("device_selector");
+  if (host.empty()) return run.file;
+  return selector.empty() ? host : fmt::format("{} {}", host, selector);
+}
+
+std::string periodOf(const Runs& runs) {
+  std::vector<double> times;
+  for (const Run* run : runs) {
+    if (run->time) times.push_back(*run->time);
+  }
+  if (times.empty()) return {};
+  const std::string first = formatDate(*std::min_element(times.begin(), times.end()));
+  const std::string last = formatDate(*std::max_element(times.begin(), times.end()));
+  return first == last ? first : fmt::format("{} to {}", first, last);
+}
+
+std::string counted(std::size_t count, const std::string& noun) {
+  return fmt::format(
+      "{} {}{}", count < 1000 ? std::to_string(count) : formatFigure(static_cast<double>(count)),
+      noun, count == 1 ? "" : "s");
+}
+
+std::string listed(const std::vector<std::string>& items, std::size_t most) {
+  const bool cut = items.size() > most;
+  const std::size_t shown = cut ? most - 1 : items.size();
+  std::string text;
+  for (std::size_t index = 0; index < shown; ++index) {
+    if (index > 0) text += index + 1 == items.size() ? " and " : ", ";
+    text += items[index];
+  }
+  return cut ? fmt::format("{} and {} more", text, items.size() - shown) : text;
+}
+
+std::string percent(double fraction) {
+  // Whole numbers would round a near miss up to 100%.
+  const bool fine = fraction < 0.0995 || std::abs(fraction - 1) < 0.01;
+  const int decimals = fraction < 0.00995 ? 2 : fine ? 1 : 0;
+  return fmt::format("{:.{}f}%", 100 * fraction, decimals);
+}
+
+std::string percentChange(double from, double to) {
+  return (to < from ? "−" : "+") + percent(std::abs(to / from - 1));
+}
+
+std::string multiple(double factor) {
+  if (factor >= 1000) return formatFigure(factor) + "×";
+  return fmt::format("{:.{}f}×", factor, factor < 2 ? 2 : factor < 20 ? 1 : 0);
+}
+
+std::string quantity(double value, const Unit& unit) {
+  return fmt::format("{} {}", formatFigure(value), unit.name);
+}
+
+std::string directionOf(const Unit& unit) {
+  if (unit.quantity == Quantity::Bytes) return {};
+  return unit.higherIsBetter() ? "higher is better" : "lower is better";
+}
+
+std::string nameOfPeak(const Peak& peak) {
+  if (peak.kind == PeakKind::Hardware) return "peak";
+  return peak.kind == PeakKind::User ? "stated peak" : "estimated peak";
+}
+
+Html keyOf(const std::string& key) {
+  Html parts;
+  for (const std::string& part : split(briefName(key), '/')) {
+    if (!parts.empty()) parts += html("/<wbr>");
+    parts += html("{}", part);
+  }
+  return html("<code>{}</code>", parts);
+}
+
+Html tag(const std::string& text, Tone tone) {
+  constexpr std::array kClasses = {"tag", "tag warn", "tag bad"};
+  return html(R"(<span class="{}">{}</span>)", kClasses.at(static_cast<std::size_t>(tone)), text);
+}
+
+Html doubtsAbout(const Readout& readout) {
+  Html tags;
+  if (readout.throttled) tags += html(" {}", tag("throttled", Tone::Warning));
+  if (readout.mayFitCache) tags += html(" {}", tag("may fit in cache", Tone::Warning));
+  return tags;
+}
+
+}  // namespace clgauge

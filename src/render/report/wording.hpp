@@ -1,0 +1,45 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "analysis/readouts.hpp"
+#include "render/html/markup.hpp"
+
+// The phrases that the report's chapters share.
+namespace clgauge {
+
+// "Intel Xeon 8481C", without the trademarks, the clock and PoCL's prefix.
+std::string deviceNameOf(const Run& run);
+
+// "PoCL 3.1" or "driver 580.65"; empty if the run names none.
+std::string driverNameOf(const Run& run);
+
+// "node7 0:3": the host and the selector, or else the file.
+std::string whereaboutsOf(const Run& run);
+
+// The day of the runs, or their first and last; empty if none is dated.
+std::string periodOf(const Runs& runs);
+
+std::string counted(std::size_t count, const std::string& noun);  // "1 run", "1,200 runs"
+
+// "a, b and c", or past `most` of them, "a, b and 7 more".
+std::string listed(const std::vector<std::string>& items, std::size_t most = 6);
+
+std::string percent(double fraction);               // "96%", "3.1%", "99.6%"
+std::string percentChange(double from, double to);  // "−12%"
+std::string multiple(double factor);                // "1.25×", "153×"
+std::string quantity(double value, const Unit& unit);
+std::string directionOf(const Unit& unit);  // "higher is better"
+std::string nameOfPeak(const Peak& peak);   // "peak", "estimated peak"
+
+// A headline's key or a row's name, set as code.
+Html keyOf(const std::string& key);
+
+enum class Tone { Plain, Warning, Bad };
+Html tag(const std::string& text, Tone tone = Tone::Plain);
+
+// Tags for a readout that may not be the device's true figure, each after a blank.
+Html doubtsAbout(const Readout& readout);
+
+}  // namespace clgauge
