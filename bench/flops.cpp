@@ -5,7 +5,6 @@
 
 #include "support/features.hpp"
 #include "support/sweeps.hpp"
-#include "support/tuned.hpp"
 
 namespace clgauge {
 namespace {
@@ -21,11 +20,11 @@ struct Chains {
 
 // A CPU needs about 12 registers of independent work to fill two FMA pipes, and spills with more
 // on AVX2. A GPU hides latency with other work-items, and needs a long body: the loop's own
-// instructions take issue slots from the FMAs.
+// instructions take issue slots from the FMAs. Twice this body overflows its instruction cache.
 Chains chainsFor(const DeviceFacts& facts, std::uint32_t width, std::uint32_t realBytes) {
   if (!facts.isCpu()) {
-    const std::uint32_t count = std::max(1U, tuned("T_CHAINS", 8) / width);
-    return {count, tuned("T_BODY", 2048) / (count * width)};
+    const std::uint32_t count = std::max(1U, 8 / width);
+    return {count, 2048 / (count * width)};
   }
   const std::uint32_t registerBytes = 4 * std::clamp(facts.nativeFloatWidth, 4U, 16U);
   const std::uint32_t registersEach = std::max(1U, width * realBytes / registerBytes);
@@ -50,7 +49,7 @@ class MultiplyAdd : public Workload {
                                                  {"WIDTH", width_},
                                                  {"CHAINS", chains_.count},
                                                  {"LINKS", chains_.links},
-                                                 {"FORM", tuned("T_FORM", form)},
+                                                 {"FORM", kForms.at(form)},
                                                  {"START_MASK", kStartMask}},
                                      .feature = kDouble ? requireFp64(rig.facts()) : nullptr}));
     }
@@ -63,12 +62,12 @@ class MultiplyAdd : public Workload {
             .maxGroups = grid_.groups,
             .maxTrips = std::min(kMostTrips, exactTrips),
             .variants = {kForms.begin(), kForms.end()},
-            .label = fmt::format("{} chains, groups of {}", chains_.count, grid_.groupSize)};
+            .label = fmt::format("groups of {}, chains: {}", grid_.groupSize, chains_.count)};
   }
 
   Events launch(const Launch& launch) override {
-    return {rig_.launch(kernels_.at(launch.variant), launch.groups, results_, 1.0F, 1.0F,
-                        launch.salt, launch.trips)};
+    return {rig_.launch(kernels_.at(launch.variant), launch.groups, results_, 1.0F, launch.salt,
+                        launch.trips)};
   }
 
   void check(const Launch& launch) override {

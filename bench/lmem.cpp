@@ -5,7 +5,6 @@
 
 #include "support/sweeps.hpp"
 #include "support/tiles.hpp"
-#include "support/tuned.hpp"
 
 namespace clgauge {
 namespace {
@@ -25,12 +24,11 @@ LocalLayout localLayout(const DeviceFacts& facts, std::uint32_t rowWidth) {
   // A GPU serves 16 bytes an item at a time; a wider vector kept whole would make banks conflict.
   const std::uint32_t width = facts.isCpu() ? rowWidth : std::min(rowWidth, 4U);
   const auto halfWords = static_cast<std::uint32_t>(
-      std::bit_floor(std::clamp(facts.localMemory, kKiB, tuned("T_LOCAL", 32) * kKiB)) / 4 /
-      sizeof(cl_uint));
+      std::bit_floor(std::clamp(facts.localMemory, kKiB, 32 * kKiB)) / 4 / sizeof(cl_uint));
   const std::uint32_t groupSize =
-      groupSizeUpTo(facts, facts.isCpu() ? 1 : std::min(tuned("T_GROUP", 128), halfWords / width));
-  const std::uint32_t slots = std::min(tuned("T_SLOTS", 32), halfWords / (width * groupSize));
-  return {width, groupSize, slots, std::min(slots, tuned("T_SUMS", facts.isCpu() ? 4U : 1U))};
+      groupSizeUpTo(facts, facts.isCpu() ? 1 : std::min(128U, halfWords / width));
+  const std::uint32_t slots = std::min(32U, halfWords / (width * groupSize));
+  return {width, groupSize, slots, std::min(slots, facts.isCpu() ? 4U : 1U)};
 }
 
 class LocalPass : public Workload {
@@ -51,7 +49,7 @@ class LocalPass : public Workload {
     return {.work = static_cast<double>(layout_.halfWords() * sizeof(cl_uint)),
             .maxGroups = groups_,
             .maxTrips = kMostTrips,
-            .variants = {fmt::format("{}-byte accesses by groups of {}",
+            .variants = {fmt::format("{}-byte accesses, groups of {}",
                                      layout_.width * sizeof(cl_uint), layout_.groupSize)}};
   }
 

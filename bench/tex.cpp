@@ -33,16 +33,14 @@ ImageLayout imageLayout(const DeviceFacts& facts, std::uint32_t channels, const 
   const std::uint64_t texelBytes = channels * sizeof(cl_uint);
   const std::uint64_t texels = set.bytes / texelBytes;
   const auto width = static_cast<std::uint32_t>(std::bit_floor(
-      std::min<std::uint64_t>({facts.maxImageWidth, tuned("T_IMGW", 32768), texels / 64})));
-  const auto tileTexels =
-      static_cast<std::uint32_t>(std::min(tuned("T_TEXTILE", 32) * kKiB, set.granule) / texelBytes);
-  const std::uint32_t tileX =
-      std::min({facts.isCpu() ? tileTexels : tuned("T_TX", 64), tileTexels, width});
+      std::min<std::uint64_t>({facts.maxImageWidth, tuned("T_IMGW", 16384), texels / 64})));
+  const auto tileTexels = static_cast<std::uint32_t>(std::min(16 * kKiB, set.granule) / texelBytes);
+  const std::uint32_t tileX = std::min({facts.isCpu() ? tileTexels : 16, tileTexels, width});
   const std::uint32_t tileY = std::min(tileTexels / tileX, 64U);
   const std::uint32_t groupSize =
-      groupSizeUpTo(facts, facts.isCpu() ? 1 : std::min(tuned("T_GROUP", 256), tileX * tileY));
-  const std::uint32_t groupX = std::clamp(std::min(tuned("T_GX", 32), groupSize),
-                                          groupSize / std::min(groupSize, tileY), tileX);
+      groupSizeUpTo(facts, facts.isCpu() ? 1 : std::min(256U, tileX * tileY));
+  const std::uint32_t groupX =
+      std::clamp(std::min(16U, groupSize), groupSize / std::min(groupSize, tileY), tileX);
   const std::uint64_t height = std::min<std::uint64_t>(facts.maxImageHeight, texels / width);
   return {channels,
           groupSize,
@@ -78,7 +76,7 @@ class ReadImage : public Workload {
   Shape shape() const override {
     return {.work = static_cast<double>(layout_.tileWords() * sizeof(cl_uint)),
             .maxGroups = layout_.tiles(),
-            .variants = {fmt::format("{} x {} tiles by groups of {}", layout_.tileX, layout_.tileY,
+            .variants = {fmt::format("{} x {} tiles, groups of {}", layout_.tileX, layout_.tileY,
                                      layout_.groupSize)},
             .label = set_.label(),
             .mayFitCache = set_.mayFitCache};

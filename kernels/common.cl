@@ -49,11 +49,11 @@ uintv pattern_vector(uint index, uint seed) {
   return scramble_lanes(index % per_period * WIDTH + LANES) * odd_key(index / per_period, seed);
 }
 
-// Stores the sum of `value` over the work-group. Every item must call it, once; `partial` has
-// GROUP words. One word a group keeps results from costing bandwidth.
-void store_group_sum(global uint* to, uint value, local uint* partial) {
+// Stores `salt` plus the sum of `value` over the work-group. Every item must call it, once;
+// `partial` has GROUP words. One word a group keeps results from costing bandwidth.
+void store_group_sum(global uint* to, uint value, uint salt, local uint* partial) {
 #if GROUP == 1
-  *to = value;
+  *to = value + salt;
 #else
   const uint item = get_local_id(0);
   partial[item] = value;
@@ -67,7 +67,7 @@ void store_group_sum(global uint* to, uint value, local uint* partial) {
 #endif
   if (item == 0) {
     for (uint other = 1; other < (GROUP < 32 ? GROUP : 32); ++other) value += partial[other];
-    *to = value;
+    *to = value + salt;
   }
 #endif
 }

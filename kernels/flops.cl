@@ -1,24 +1,11 @@
-// CHAINS independent chains of x = x * a + b on vectors of REAL. a and b are 1, which the compiler
+// CHAINS independent chains of x = x * a + a on vectors of REAL. a is 1, which the compiler
 // can't know, so each chain ends exactly at its start plus the multiply-adds that it went through.
+// With a third operand an H100 stops at 92% of its fp64 rate.
 
 typedef VECTOR(REAL) realv;
 
-#if FORM == 0
-#define STEP(x) fma(x, a, b)
-#elif FORM == 1
-#define STEP(x) mad(x, a, b)
-#elif FORM == 2
-#define STEP(x) fma(x, a, a)
-#elif FORM == 3
-#define STEP(x) fma(a, b, x)
-#elif FORM == 4
-#define STEP(x) fma(x, a, (realv)1)
-#endif
-
-kernel FIXED_GROUP void multiply_add(global uint* out, float factor, float addend, uint salt,
-                                     uint trips) {
-  const realv a = factor;
-  const realv b = addend;
+kernel FIXED_GROUP void multiply_add(global uint* out, float one, uint salt, uint trips) {
+  const realv a = one;
   // Chains and lanes start apart, or the compiler would compute one for all.
   const uint start = (get_global_id(0) + salt) & START_MASK;
   realv x[CHAINS];
@@ -30,7 +17,7 @@ kernel FIXED_GROUP void multiply_add(global uint* out, float factor, float adden
 #pragma unroll
     for (uint link = 0; link < LINKS; ++link) {
 #pragma unroll
-      for (uint c = 0; c < CHAINS; ++c) x[c] = STEP(x[c]);
+      for (uint c = 0; c < CHAINS; ++c) x[c] = FORM(x[c], a, a);
     }
   }
 

@@ -44,8 +44,7 @@ kernel FIXED_GROUP void read_tiles(global const uintv* restrict data, uint first
   global const uintv* tile = TILE_OF(data);
   uintv sum = 0;
   FOR_EACH_ACCESS sum += tile[PLACE];
-  store_group_sum(sums + get_group_id(0), SUM_LANES(sum) + (get_local_id(0) == 0 ? salt : 0),
-                  partial);
+  store_group_sum(sums + get_group_id(0), SUM_LANES(sum), salt, partial);
 }
 
 // Leaves zeros behind, so that a right sum also proves that the next transfer starts on poison.
@@ -58,8 +57,7 @@ kernel FIXED_GROUP void drain_tiles(global uintv* data, uint first_tile, uint on
     sum += tile[PLACE];
     tile[PLACE] = 0;
   }
-  store_group_sum(sums + get_group_id(0), SUM_LANES(sum) + (get_local_id(0) == 0 ? salt : 0),
-                  partial);
+  store_group_sum(sums + get_group_id(0), SUM_LANES(sum), salt, partial);
 }
 
 // Every lane writes a random progression of its own, at the cost of one add a store. All of it

@@ -26,8 +26,7 @@ kernel FIXED_GROUP void read_local(global uint* sums, uint one, uint salt, uint 
 
 #pragma unroll
   for (uint s = 1; s < SUMS; ++s) sum[0] += sum[s];
-  store_group_sum(sums + get_group_id(0), SUM_LANES(sum[0]) + (get_local_id(0) == 0 ? salt : 0),
-                  partial);
+  store_group_sum(sums + get_group_id(0), SUM_LANES(sum[0]), salt, partial);
 }
 
 // Each trip stores a new value, so the halves end up holding the count of trips.
@@ -51,6 +50,5 @@ kernel FIXED_GROUP void write_local(global uint* sums, uint one, uint salt, uint
   // Weights keep the sum over a power of two of equal values from losing its low bits.
   uintv sum = 0;
   for (uint slot = 0; slot < 2 * SLOTS; ++slot) sum += column[slot * GROUP] * (slot % SLOTS ? 2u : 1u);
-  store_group_sum(sums + get_group_id(0), SUM_LANES(sum) + (get_local_id(0) == 0 ? salt : 0),
-                  partial);
+  store_group_sum(sums + get_group_id(0), SUM_LANES(sum), salt, partial);
 }

@@ -39,6 +39,5 @@ kernel FIXED_GROUP void read_image(read_only image2d_t image, uint first_tile, u
   const int2 corner = corner_of(first_tile + get_group_id(0));
   uintv sum = 0;
   FOR_EACH_TEXEL sum += CHANNELS(read_imageui(image, nearest, corner + IN_TILE));
-  store_group_sum(sums + get_group_id(0), SUM_LANES(sum) + (get_local_id(0) == 0 ? salt : 0),
-                  partial);
+  store_group_sum(sums + get_group_id(0), SUM_LANES(sum), salt, partial);
 }

@@ -36,7 +36,7 @@ TileLayout split(const DeviceFacts& facts, Access access, std::uint32_t width,
 }  // namespace
 
 std::string TileLayout::describe() const {
-  return fmt::format("{} tiles by groups of {}", formatByteSize(bytes()), groupSize);
+  return fmt::format("{} tiles, groups of {}", formatByteSize(bytes()), groupSize);
 }
 
 TileLayout contiguousLayout(const DeviceFacts& facts, Access access, std::uint32_t width,

@@ -26,7 +26,7 @@ ExitCode listDevices(const Arguments& arguments) {
   const auto watchdog = watchListing(arguments);
   const auto platforms = discoverPlatforms();
   const auto devices = devicesOf(platforms);
-  const Device& preferred = selectDevice(devices, "", std::nullopt);
+  const Device preferred = selectDevice(devices, "", std::nullopt);
   for (const Platform& platform : platforms) {
     if (platform.devices.empty()) {
       std::cerr << fmt::format("clgauge: platform '{}' has no device\n", platform.name);
@@ -36,7 +36,7 @@ ExitCode listDevices(const Arguments& arguments) {
   if (arguments.isOn("json")) {
     auto list = nlohmann::ordered_json::array();
     for (const Device& device : devices) {
-      list.push_back(toJson(device.facts, &device == &preferred));
+      list.push_back(toJson(device.facts, device.id == preferred.id));
     }
     std::cout << nlohmann::ordered_json{{"devices", list}}.dump(2) << '\n';
     return ExitCode::Done;
@@ -45,7 +45,7 @@ ExitCode listDevices(const Arguments& arguments) {
     const DeviceFacts& facts = device.facts;
     std::cout << fmt::format("{}  {}  {}, {}, driver {}{}\n", facts.selector(), nameOf(facts.type),
                              facts.name, formatByteSize(facts.globalMemory), facts.driverVersion,
-                             &device == &preferred ? " (default)" : "");
+                             device.id == preferred.id ? " (default)" : "");
   }
   return ExitCode::Done;
 }

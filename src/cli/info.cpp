@@ -93,7 +93,7 @@ void printText(const std::vector<Platform>& platforms) {
 std::vector<Platform> narrowedTo(const std::string& selector, std::vector<Platform> platforms) {
   if (trimmed(selector).empty()) return platforms;
   const auto devices = devicesOf(platforms);
-  const Device& device = selectDevice(devices, selector, launcherRank(ownEnvironment()));
+  const Device device = selectDevice(devices, selector, launcherRank(ownEnvironment()));
   Platform platform = platforms.at(device.facts.platformIndex);
   platform.devices = {device};
   return {platform};

@@ -113,8 +113,8 @@ std::optional<Rank> launcherRank(const std::map<std::string, std::string>& envir
   return std::nullopt;
 }
 
-const Device& selectDevice(const std::vector<Device>& devices, const std::string& selector,
-                           const std::optional<Rank>& rank) {
+Device selectDevice(const std::vector<Device>& devices, const std::string& selector,
+                    const std::optional<Rank>& rank) {
   const std::string wanted = lowerCase(trimmed(selector));
   if (wanted.empty()) return defaultDevice(devices);
   if (wanted == "rank") return deviceOfRank(devices, rank);

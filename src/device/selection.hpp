@@ -19,7 +19,7 @@ std::optional<Rank> launcherRank(const std::map<std::string, std::string>& envir
 
 // The device that `--device=selector` means; an empty selector gives the default.
 // Throws InputError, listing the choices, if there is no such device or more than one.
-const Device& selectDevice(const std::vector<Device>& devices, const std::string& selector,
-                           const std::optional<Rank>& rank);
+Device selectDevice(const std::vector<Device>& devices, const std::string& selector,
+                    const std::optional<Rank>& rank);
 
 }  // namespace clgauge

@@ -44,6 +44,9 @@ struct Metric {
   std::string method;
   std::string versusShoc;
   std::vector<RowSpec> rows;  // those of one type together
+  // Indices of small rows that stand for the metric's kernels in the slow tests: one for each
+  // kernel template, and none where another metric's row already covers it.
+  std::vector<std::size_t> sampleRows = {0};
   Factory make;
   // Figures for the summary that are read off the rows measured so far, such as a curve's knees.
   std::function<std::vector<Headline>(const Result&)> derive;

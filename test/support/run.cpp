@@ -26,6 +26,7 @@ Environment onPocl(Environment extra) {
   extra.insert({{"OCL_ICD_VENDORS", "pocl.icd"},
                 {"POCL_CACHE_DIR", CLGAUGE_BUILD_DIR "/pocl-cache"},
                 {"POCL_AFFINITY", "0"},
+                {"OCL_ICD_FILENAMES", ""},
                 {"CLGAUGE_DEVICE", ""}});
   return extra;
 }
