@@ -24,6 +24,20 @@ std::optional<Peak> peakOf(const Headline& headline, const Result& result,
   return given ? given : headline.peak;
 }
 
+// A mistyped device turns its lines off, which must not go unsaid.
+void noteUnusedDevices(const SpecTable& table, CheckReport& report) {
+  std::set<std::string_view> devices;
+  for (const Origin& origin : report.origins) devices.insert(origin.device);
+  std::set<std::string_view> seen;
+  for (const SpecLine& line : table.lines) {
+    const auto isCovered = [&](std::string_view device) { return line.coversDevice(device); };
+    if (!seen.insert(line.device).second || std::any_of(devices.begin(), devices.end(), isCovered))
+      continue;
+    report.notes.push_back(printable(fmt::format("{}: line {}: no result is of a device named '{}'",
+                                                 table.source, line.line, line.device)));
+  }
+}
+
 }  // namespace
 
 void Check::add(const Result& result, const std::string& file) {
@@ -45,6 +59,8 @@ CheckReport Check::report() const {
     report.notes.push_back(
         report.origins.size() == 1 ? text : fmt::format("{} ({})", text, hostsOf(origins, report)));
   }
+  if (rules_.peaks) noteUnusedDevices(*rules_.peaks, report);
+  if (rules_.limits) noteUnusedDevices(*rules_.limits, report);
   fleet_.reportTo(report);
   std::stable_sort(report.findings.begin(), report.findings.end(),
                    [](const Finding& one, const Finding& other) {

@@ -16,7 +16,7 @@ constexpr std::size_t kSmallFleet = 10;
 double leastDifference(const Unit& unit, bool onCpu) {
   // Build and launch times hang on the host's load, and have long tails.
   const bool timedOnHost = unit.quantity == Quantity::Time && unit != units::kNanoseconds;
-  if (timedOnHost) return std::log(2.0);
+  if (timedOnHost) return std::log(2.5);
   return -std::log(onCpu ? 0.90 : 0.95);
 }
 

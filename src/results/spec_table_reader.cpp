@@ -45,7 +45,7 @@ class LineReader {
   }
 
   SpecLine read(const TableEntry& entry) const {
-    SpecLine line{.line = entry.line, .rows = rowsOf(entry), .device = lowerCase(entry.device)};
+    SpecLine line{.line = entry.line, .rows = rowsOf(entry), .device = keywordOf(entry.device)};
     line.value = valueOf(entry);
     line.unit = unitOf(entry, line.rows.metric);
     return line;

@@ -170,7 +170,8 @@ TEST(CheckLimits, FollowTheDeviceAndTheRows) {
               ElementsAre(HasSubstr("gmem_readbw/width:1 is 2,000")));
   const auto others = tableOf("metric,device,limit,unit\nocl_queue,A100,1,us", TableKind::Limits);
   EXPECT_THAT(checked({result}, {.limits = others}).notes,
-              ElementsAre("t.csv has no limit for NVIDIA H100"));
+              ElementsAre("t.csv has no limit for NVIDIA H100",
+                          "t.csv: line 2: no result is of a device named 'a100'"));
 }
 
 TEST(CheckLimits, FailWithoutAMeasurement) {
@@ -238,7 +239,7 @@ TEST(CheckFleet, SmallHealthyFleetsRarelyRaiseAnAlarm) {
 TEST(CheckFleet, NoSpreadDoesNotMakeATrifleAnOutlier) {
   std::vector<Result> fleet(3, resultOf(kH100));
   fleet[0].summary[0].value *= 0.97;
-  fleet[0].summary.back().value *= 1.8;
+  fleet[0].summary.back().value *= 2.2;
   EXPECT_TRUE(checked(fleet).passed());
   fleet[0].summary[0].value *= 0.93;
   EXPECT_THAT(findingsOf(checked(fleet)), ElementsAre("outlier node gmem_readbw"));

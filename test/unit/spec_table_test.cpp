@@ -105,7 +105,7 @@ TEST(SpecTable, TheMostSpecificLineWins) {
   const auto table = parse(
       "metric,type,params,device,peak,unit\n"
       "op_cast,,to:half/from:float,,4,GOP/s\nop_cast,,,h100 pcie,3,GOP/s\n"
-      "op_cast,,,H100,2,GOP/s\nop_cast,,,,1,GOP/s\nop_add,Float,,,5,GOP/s\n"
+      "op_cast,,,**H100**.,2,GOP/s\nop_cast,,,,1,GOP/s\nop_add,Float,,,5,GOP/s\n"
       "bspeed_download/pinned:1/manual_time,,bytes = 4 KiB,,6,GB/s\n");
   EXPECT_EQ(peakOf(table, "op_cast/from:int/to:half", "A100"), 1);
   EXPECT_EQ(peakOf(table, "op_cast/from:int/to:half", "NVIDIA H100 80GB"), 2);
