@@ -1,0 +1,43 @@
+#!/usr/bin/env bash
+# Usage: ci/compare-with-commit.sh COMMIT OUT [flags of the ab command]
+#
+# Builds COMMIT, compares it with this checkout's build, and prints a Markdown summary. Leaves the
+# result files in OUT/a and OUT/b, and OUT/report.html. Exits as the comparison did, or with 0 if
+# COMMIT does not build or has none of the rows: the change under test may be the cure for that.
+set -euo pipefail
+# shellcheck source=ci/job.sh
+source "$(dirname "$0")/job.sh"
+[[ $# -ge 2 && $1 != -* && $2 != -* ]] || usage
+commit=$(git rev-parse --quiet --verify --short "$1^{commit}") || {
+  echo "$0: $1 is no commit of this repository" >&2
+  exit 2
+}
+out=$2
+shift 2
+sort_flags "$@"
+make_empty_folder "$out"
+
+skip() {
+  [[ -z ${GITHUB_ACTIONS:-} ]] || echo "::warning::Not compared: the base commit $1"
+  printf '### Not compared\n\nThe base commit %s %s.\n' "$commit" "$1" | summarize
+  exit 0
+}
+
+# A mistake in the flags must not pass for a fault of the base.
+"$bench" --benchmark_list_tests "${measuring_flags[@]}" >/dev/null
+
+base=$(mktemp -d)
+trap 'rm -rf "$base"' EXIT
+git archive "$commit" | tar -x -C "$base"
+(cd "$base" && ci/bench.sh --version) >&2 || skip "does not build"
+"$base/build/bench" --benchmark_list_tests "${measuring_flags[@]}" >/dev/null ||
+  skip "lacks these rows or flags"
+
+status=0
+"$bench" ab --a=--program="$base/build/bench" --keep="$out" --format=markdown "$@" \
+  --a=--benchmark_context=commit="$commit" \
+  --b=--benchmark_context=commit="$(git rev-parse --short HEAD)" | summarize || status=$?
+if [[ -f $out/a/001.json && -f $out/b/001.json ]]; then
+  "$bench" report "$out/a/001.json" "$out/b/001.json" --out="$out/report.html" >&2
+fi
+exit "$status"

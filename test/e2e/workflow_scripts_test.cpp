@@ -1,0 +1,157 @@
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+
+#include "support/run.hpp"
+
+namespace clgauge::test {
+namespace {
+
+namespace fs = std::filesystem;
+using testing::HasSubstr;
+
+// Runs the scripts of ci/ in a folder of their own, as a job on GitHub would.
+class WorkflowScripts : public testing::Test {
+ protected:
+  Outcome shell(const std::string& command) const {
+    return runProgram(
+        {"bash", "-ec", "cd \"$0\"; " + command, folder_.path()},
+        onPocl({{"CI_DIR", CLGAUGE_SOURCE_DIR "/ci"},
+                {"BENCH", benchPath()},
+                {"QUICK",
+                 "--benchmark_filter=maxspflops/width:16 --benchmark_dry_run --max_memory=32M"},
+                {"GITHUB_STEP_SUMMARY", at("summary.md")},
+                {"GIT_CONFIG_GLOBAL", "/dev/null"}}));
+  }
+
+  fs::path at(const std::string& name) const { return folder_.path() / name; }
+  std::string summary() const { return readFile(at("summary.md")); }
+
+  // A plain result in which the quick row takes so long, or so little, that no noise matters.
+  static std::string resultTaking(const std::string& time) {
+    return R"({"benchmarks": [{"name": "maxspflops/width:16/manual_time", "real_time": )" + time +
+           "}]}";
+  }
+
+  // A program that writes that result where --benchmark_out says, after running `first`.
+  void writeStandIn(const std::string& name, const std::string& time,
+                    const std::string& first = "") const {
+    writeScript(name, fmt::format(R"({}
+for word; do case $word in --benchmark_out=*) echo '{}' > "${{word#*=}}";; esac; done)",
+                                  first, resultTaking(time)));
+  }
+
+  void writeScript(const std::string& name, const std::string& body) const {
+    writeFile(at(name), "#!/bin/sh\n" + body + '\n');
+    fs::permissions(at(name), fs::perms::owner_all);
+  }
+
+ private:
+  TemporaryFolder folder_;
+};
+
+TEST_F(WorkflowScripts, TrackLeavesWhatTheWorkflowUploads) {
+  const Outcome run = shell("\"$CI_DIR/track.sh\" out $QUICK");
+  ASSERT_EQ(run.exitCode, 0) << run;
+  EXPECT_THAT(summary(), HasSubstr("maxspflops"));
+  EXPECT_EQ(parseStrictJson(readFile(at("out/result.json"))).at("complete"), true);
+  EXPECT_EQ(parseStrictJson(readFile(at("out/rates.json"))).at(0).at("unit"), "GFLOP/s");
+  EXPECT_FALSE(fs::exists(at("out/times.json")));
+  EXPECT_THAT(readFile(at("out/report.html")), HasSubstr("maxspflops"));
+
+  EXPECT_THAT(shell("\"$CI_DIR/track.sh\" out $QUICK").errors, HasSubstr("out is not empty"));
+  EXPECT_EQ(shell("POCL_DEVICES=none \"$CI_DIR/track.sh\" none $QUICK").exitCode, 3);
+}
+
+TEST_F(WorkflowScripts, TheFirstRunsBecomeTheBaselineAndLaterOnesFaceIt) {
+  const Outcome first =
+      shell("\"$CI_DIR/compare-with-baseline.sh\" kept/base first --rounds=1 $QUICK");
+  ASSERT_EQ(first.exitCode, 0) << first;
+  EXPECT_THAT(summary(), HasSubstr("no baseline"));
+  EXPECT_EQ(readFile(at("kept/base/1.json")), readFile(at("first/runs/1.json")));
+
+  for (const char* name : {"fast/1.json", "fast/2.json"})
+    writeFile(at(name), resultTaking("1e-90"));
+  const Outcome later =
+      shell("\"$CI_DIR/compare-with-baseline.sh\" fast later --rounds=1 --threshold=7 $QUICK");
+  EXPECT_EQ(later.exitCode, 1) << later;
+  EXPECT_THAT(summary(), testing::AllOf(HasSubstr("Failed: 1 regressed"), HasSubstr("7%")));
+  EXPECT_TRUE(fs::exists(at("later/report.html")));
+  EXPECT_EQ(readFile(at("fast/1.json")), resultTaking("1e-90"));
+}
+
+TEST_F(WorkflowScripts, MeasureGateCountsVerdictsAndNothingElse) {
+  // ab runs the program that it is part of, so each set-up is pointed at a stand-in.
+  writeStandIn("same", "1");
+  writeStandIn("slow", "2");
+  writeScript("tool", fmt::format(R"(case $1 in
+ab) shift; exec '{0}' ab --a=--program=./same --b=--program=./same "$@";;
+compare) exec '{0}' "$@";;
+*) exec ./same "$@";;
+esac)",
+                                  benchPath()));
+  const std::string script = "BENCH=./tool \"$CI_DIR/measure-gate.sh\" --rounds=2 ";
+  const Outcome run = shell(script + "--alike=2 --slowed=3 --slowdown=--program=./slow --runs=4");
+  ASSERT_EQ(run.exitCode, 0) << run;
+  for (const char* total : {"False alarms of ab: 0 of 2,", "Slowdowns caught by ab: 3 of 3,",
+                            "one file a side: 0 of 12,", "half the runs a side: 0 of 2,"}) {
+    EXPECT_THAT(run.output, HasSubstr(total));
+  }
+  EXPECT_EQ(shell(script + "--slowed=1 --slowdown=--program=false").exitCode, 2);
+}
+
+class RepositoryScripts : public WorkflowScripts {
+ protected:
+  void SetUp() override {
+    if (shell("git init -q").exitCode != 0) GTEST_SKIP() << "needs git";
+  }
+
+  // Commits the stand-in "program" with a ci/bench.sh that does `build`, and compares with that.
+  Outcome compareWithCommit(const std::string& build, const std::string& flags = "$QUICK") const {
+    writeScript("ci/bench.sh", build);
+    return shell(
+        "rm -rf out summary.md; git add .; "
+        "git -c user.name=test -c user.email=test@localhost commit -q --allow-empty -m base; "
+        "\"$CI_DIR/compare-with-commit.sh\" HEAD out --rounds=2 " +
+        flags);
+  }
+
+  static constexpr const char* kBuild = "mkdir build; cp program build/bench";
+};
+
+TEST_F(RepositoryScripts, AChangeFailsAgainstAFasterBaseOnly) {
+  writeStandIn("program", "1e-90");
+  const Outcome slower = compareWithCommit(kBuild);
+  EXPECT_EQ(slower.exitCode, 1) << slower;
+  EXPECT_THAT(summary(), HasSubstr("### Failed: 1 regressed"));
+  EXPECT_TRUE(fs::exists(at("out/b/002.json")));
+  EXPECT_TRUE(fs::exists(at("out/report.html")));
+
+  writeStandIn("program", "1e90");
+  const Outcome faster = compareWithCommit(kBuild);
+  EXPECT_EQ(faster.exitCode, 0) << faster;
+  EXPECT_THAT(summary(), HasSubstr("### Passed: 1 improved"));
+}
+
+TEST_F(RepositoryScripts, AFaultOfTheBaseIsToldAndPasses) {
+  writeStandIn("program", "1", "exit 2");
+  EXPECT_EQ(compareWithCommit("exit 1").exitCode, 0);
+  EXPECT_THAT(summary(), HasSubstr("does not build"));
+  EXPECT_EQ(compareWithCommit(kBuild).exitCode, 0);
+  EXPECT_THAT(summary(), HasSubstr("lacks these rows"));
+
+  EXPECT_EQ(compareWithCommit(kBuild, "--benchmark_filter=nonesuch").exitCode, 2);
+  EXPECT_EQ(shell("\"$CI_DIR/compare-with-commit.sh\" nonesuch out").exitCode, 2);
+}
+
+TEST_F(RepositoryScripts, ThePagesBranchIsCreatedOnce) {
+  const std::string create =
+      "\"$CI_DIR/create-pages-branch.sh\"; git -C remote rev-parse --verify gh-pages";
+  const Outcome first = shell("git init -q --bare remote; git remote add origin remote; " + create);
+  ASSERT_EQ(first.exitCode, 0) << first;
+  const Outcome second = shell("export GIT_AUTHOR_DATE=2001-01-01T00:00; " + create);
+  EXPECT_EQ(second.exitCode, 0) << second;
+  EXPECT_EQ(second.output, first.output);
+}
+
+}  // namespace
+}  // namespace clgauge::test
