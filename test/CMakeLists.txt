@@ -17,17 +17,24 @@ target_compile_options(clgauge_test_support PUBLIC -O0)
 target_precompile_headers(clgauge_test_support PRIVATE
   <gmock/gmock.h> <nlohmann/json.hpp> <fmt/format.h> <filesystem>)
 
-# One executable from every .cpp of a folder; its tests carry the folder's name as their label.
-function(clgauge_tests folder)
+# One executable from every .cpp of a folder.
+function(clgauge_test_executable folder)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   add_executable(${folder}_tests ${sources})
-  target_link_libraries(${folder}_tests PRIVATE clgauge_test_support GTest::gmock_main ${ARGN})
+  target_link_libraries(${folder}_tests PRIVATE
+    clgauge_test_support clgauge_metrics GTest::gmock_main)
   target_precompile_headers(${folder}_tests REUSE_FROM clgauge_test_support)
-  gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
-    PROPERTIES LABELS ${folder} TIMEOUT 900)
 endfunction()
 
-clgauge_tests(unit clgauge_metrics)
-clgauge_tests(e2e clgauge_metrics)
-add_dependencies(e2e_tests bench)
+foreach(folder unit e2e)
+  clgauge_test_executable(${folder})
+  gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
+    PROPERTIES LABELS ${folder} TIMEOUT 900)
+endforeach()
+# Not for CTest: .ci/run and ci/long.sh pick from these.
+clgauge_test_executable(thorough)
+
+add_subdirectory(faulty_driver)
+add_dependencies(e2e_tests bench faulty_driver)
+add_dependencies(thorough_tests bench faulty_driver)
 add_subdirectory(fake_nvml)

@@ -43,10 +43,11 @@ std::vector<std::string> withEmptyValuesSpelledOut(const Command& command,
 
 [[noreturn]] void rejectFlag(const Command& command, const std::string& word) {
   const std::string name = word.substr(0, word.find('='));
-  std::vector<std::string> known = {"--help", "--version"};
-  for (const Flag& flag : command.flags) known.push_back("--" + flag.name);
+  const std::string bare = name.substr(std::min(name.find_first_not_of('-'), name.size()));
+  std::vector<std::string> known = {"help", "version"};
+  for (const Flag& flag : command.flags) known.push_back(flag.name);
   throw InputError(
-      fmt::format("unknown flag {}; did you mean {}?", name, nearestChoice(name, known)));
+      fmt::format("unknown flag {}; did you mean --{}?", name, nearestChoice(bare, known)));
 }
 
 void checkOperandCount(const Command& command, const std::vector<std::string>& operands) {

@@ -101,7 +101,9 @@ class Calibrator {
     } else {
       rival.groups = groupsUpTo(rival.groups / 16.0);
     }
-    return leastOf(2, rival) < 2 * seconds_;
+    Launch holder = rival;
+    holder.variant = launch_.variant;
+    return leastOf(3, rival) < 3 * time_(holder);
   }
 
   // On a slow device the full grid leaves time for so few trips that starting a group shows.
@@ -124,7 +126,7 @@ class Calibrator {
   // Four times the trips must take at least twice the time.
   bool timeGrows(double& quarterSeconds) {
     // Short launches are the noisy ones, and a folded kernel makes only short ones.
-    const int leastTries = seconds_ < target_ / 2 ? 8 : 1;
+    const int leastTries = seconds_ < target_ / 2 ? 8 : 2;
     constexpr int kMostTries = 16;
     Launch quarter = launch_;
     quarter.trips /= 4;

@@ -183,10 +183,11 @@ Plan Gauge::makePlan(RowRun& row) {
       if (!row.name.find("bytes")) throw std::runtime_error(reason);
       throw Unsupported(reason);
     } catch (const std::exception& error) {
-      if (!meansOutOfMemory(error) || rig_->memoryHeld() == 0 || !target_->responds()) throw;
+      if (!meansOutOfMemory(error) || !rig_ || rig_->memoryHeld() == 0) throw;
       allocationFailure = describe(error);
       plan.budget.total = rig_->memoryHeld() / 2;
       releaseAll();
+      if (!target_->responds()) throw;
     }
   }
 }

@@ -9,6 +9,7 @@
 #include "harness/headlines.hpp"
 #include "harness/instruments.hpp"
 #include "harness/run_context.hpp"
+#include "harness/verdict.hpp"
 #include "results/text.hpp"
 #include "system/memory.hpp"
 #include "system/process.hpp"
@@ -20,16 +21,6 @@ std::size_t longestName(const std::vector<RowRun>& rows) {
   std::size_t longest = 0;
   for (const RowRun& row : rows) longest = std::max(longest, row.name.brief().size());
   return longest;
-}
-
-std::optional<std::string> excessOverPeak(const Row& row) {
-  constexpr double kTolerance = 1.03;
-  if (!row.peak || !row.unit.isRate() || row.median <= kTolerance * row.peak->value) {
-    return std::nullopt;
-  }
-  return fmt::format("{:.0f}% above the {} peak of {} {} ({})",
-                     100 * (row.median / row.peak->value - 1), nameOf(row.peak->kind),
-                     formatFigure(row.peak->value), row.unit.name, row.peak->source);
 }
 
 class Run : private RowDriver {
@@ -132,11 +123,12 @@ class Run : private RowDriver {
     figures.variant = row.variant();
     figures.mayFitCache = row.plan->shape.mayFitCache;
     instruments_->annotate(row, figures);
-    const auto excess = excessOverPeak(figures);
-    if (excess && figures.peak->kind == PeakKind::Hardware) {
-      row.omission = {figures.name, OmissionStatus::Failed, "impossible figure: " + *excess};
+    const auto excess = holdAgainstPeak(figures);
+    if (excess && excess->fails) {
+      row.omission = {figures.name, OmissionStatus::Failed,
+                      "impossible figure: " + excess->message};
     } else if (excess) {
-      warn(fmt::format("{} is {}", row.name.brief(), *excess));
+      warn(fmt::format("{} is {}", row.name.brief(), excess->message));
     }
   }
 

@@ -1,0 +1,18 @@
+#include "harness/verdict.hpp"
+
+#include <fmt/format.h>
+
+namespace clgauge {
+
+std::optional<PeakExcess> holdAgainstPeak(const Row& row) {
+  constexpr double kTolerance = 1.03;
+  if (!row.peak || !row.unit.isRate() || row.median <= kTolerance * row.peak->value) {
+    return std::nullopt;
+  }
+  return PeakExcess{row.peak->kind == PeakKind::Hardware,
+                    fmt::format("{:.0f}% above the {} peak of {} {} ({})",
+                                100 * (row.median / row.peak->value - 1), nameOf(row.peak->kind),
+                                formatFigure(row.peak->value), row.unit.name, row.peak->source)};
+}
+
+}  // namespace clgauge

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "results/result.hpp"
+
+namespace clgauge {
+
+struct PeakExcess {
+  bool fails = false;  // the peak was read from the hardware, so the figure is impossible
+  std::string message;
+};
+
+// Nothing unless the row is more than 3% above its peak.
+std::optional<PeakExcess> holdAgainstPeak(const Row& row);
+
+}  // namespace clgauge

@@ -1,0 +1,88 @@
+#include <gmock/gmock.h>
+
+#include "support/measure.hpp"
+
+namespace clgauge::test {
+namespace {
+
+using testing::HasSubstr;
+
+TEST(BadInput, GetsOneLineThatNamesTheCauseAndTouchesNoFile) {
+  const TemporaryFolder folder;
+  const auto file = folder.path() / "run.json";
+  writeFile(file, "yesterday");
+  const std::vector<std::pair<std::string, std::string>> cases = {
+      {"--benchmark_filtr=x", "did you mean --benchmark_filter?"},
+      {"--filter=x", "did you mean --benchmark_filter?"},
+      {"gmem_readbw", "unexpected argument 'gmem_readbw'"},
+      {"--benchmark_filter=gmem_redbw", "did you mean gmem_readbw?"},
+      {"--benchmark_filter=gmem_readbw/width:3", "did you mean gmem_readbw/width:"},
+      {"--benchmark_filter=(", "not a POSIX extended regular expression"},
+      {"--benchmark_filter=*mem*", "write .*"},
+      {"--benchmark_format=jsn", "did you mean json?"},
+      {"--benchmark_repetitions=0", "a whole number from 1"},
+      {"--benchmark_repetitions=many", "a whole number from 1"},
+      {"--benchmark_min_time=-1", "such as 0.1 or 0.1s"},
+      {"--benchmark_min_time=0x", "a count of launches"},
+      {"--benchmark_list_tests=maybe", "true or false"},
+      {"--benchmark_context=job", "not KEY=VALUE"},
+      {"--timer=evnt", "did you mean event?"},
+      {"--timeout=0", "--timeout=0 is not a number from"},
+      {"--max_memory=lots", "such as 512M"},
+      {"--max_memory=512", "at least 64K"},
+      {"--device=9:9", "choose from 0:0"},
+      {"--device=gpu", "matches no device"},
+      {"--device=rank", "needs a launcher"},
+      {"--spec=/no/such.csv", "/no/such.csv"},
+      {"--benchmark_out=/no/such/folder/x.json", "No such file or directory"},
+      {"--benchmark_out=" + folder.path().string(), "Is a directory"},
+  };
+  for (const auto& [flag, message] : cases) {
+    const Outcome run = runBench({"--benchmark_out=" + file.string(), flag});
+    EXPECT_EQ(run.exitCode, 2) << flag;
+    EXPECT_THAT(run.errors, HasSubstr(message));
+    EXPECT_EQ(std::count(run.errors.begin(), run.errors.end(), '\n'), 1) << run.errors;
+    EXPECT_EQ(run.output, "");
+  }
+  EXPECT_EQ(runBench({"--benchmark_out=" + file.string(), "--benchmark_list_tests"}).exitCode, 0);
+  EXPECT_EQ(runBench({"--benchmark_out=" + file.string()}, {{"POCL_DEVICES", "none"}}).exitCode, 3);
+  EXPECT_EQ(readFile(file), "yesterday");
+  EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path()), {}), 1);
+}
+
+TEST(BadInput, AnUnknownCommandGetsTheNearest) {
+  const Outcome run = runBench({"devics"});
+  EXPECT_EQ(run.exitCode, 2);
+  EXPECT_THAT(run.errors, HasSubstr("did you mean 'devices'?"));
+}
+
+TEST(BadInput, AFullDiskIsExitTwoWithTheResultsStillShown) {
+  const Measured run = measure("round_trip", {}, {"--benchmark_out=/dev/full"});
+  EXPECT_EQ(run.exitCode, 2);
+  EXPECT_THAT(run.errors, HasSubstr("No space left"));
+  EXPECT_THAT(run.output, HasSubstr("1 verified"));
+}
+
+TEST(BadInput, AFullStandardOutputIsExitTwoWithTheFileStillWritten) {
+  const TemporaryFolder folder;
+  const std::string file = folder.path() / "run.json";
+  Process bench({.words = {benchPath(), "--benchmark_filter=round_trip", "--benchmark_out=" + file},
+                 .environment = onPocl(),
+                 .output = "/dev/full",
+                 .errors = folder.path() / "errors"});
+  EXPECT_EQ(bench.wait().exitCode, 2);
+  EXPECT_EQ(parseStrictJson(readFile(file)).at("complete"), true);
+}
+
+TEST(BadInput, ARunThatDiesAtOnceLeavesNoEarlierPassBehind) {
+  const TemporaryFolder folder;
+  const std::string file = folder.path() / "run.json";
+  writeFile(file, R"({"complete": true})");
+  measure("round_trip",
+          withFaults({{"ACTION", "signal"}, {"SIGNAL", "9"}, {"KERNEL", "reference"}, {"AT", "1"}}),
+          {"--benchmark_out=" + file});
+  EXPECT_EQ(parseStrictJson(readFile(file)).at("complete"), false);
+}
+
+}  // namespace
+}  // namespace clgauge::test

@@ -1,0 +1,219 @@
+#include <gmock/gmock.h>
+
+#include <csignal>
+
+#include "support/measure.hpp"
+
+namespace clgauge::test {
+namespace {
+
+using testing::AllOf;
+using testing::HasSubstr;
+using testing::IsEmpty;
+using testing::Not;
+
+// Three rows in running order; faults go into the middle one.
+const std::string kBefore = "maxspflops/width:4";
+const std::string kVictim = "gmem_readbw/width:4";
+const std::string kAfter = "ocl_queue/span:round_trip";
+const std::string kThreeRows = filterFor({kBefore, kVictim, kAfter});
+
+Measured withVictim(Environment faults, const Words& flags = {}) {
+  faults.insert({{"KERNEL", "read_tiles"}, {"AT", "3"}});
+  return measure(kThreeRows, withFaults(faults), flags);
+}
+
+void expectOnlyTheVictimFailed(const Measured& run, const std::string& reason) {
+  EXPECT_EQ(run.exitCode, 1) << run;
+  EXPECT_EQ(run.omitted(kVictim).status, OmissionStatus::Failed);
+  EXPECT_THAT(run.omitted(kVictim).reason, HasSubstr(reason));
+  EXPECT_EQ(run.result.rows.size(), 2U);
+  EXPECT_TRUE(run.result.complete);
+}
+
+void expectCutOffAtTheVictim(const Measured& run) {
+  EXPECT_THAT(run.errors, HasSubstr(kVictim));
+  ASSERT_EQ(run.result.rows.size(), 1U) << run;
+  EXPECT_EQ(run.row(kBefore).repetitions, 3U);
+  EXPECT_FALSE(run.result.complete);
+}
+
+TEST(DriverFaults, OneDroppedLaunchFailsItsRow) {
+  expectOnlyTheVictimFailed(withVictim({{"ACTION", "skip"}}), "wrong result");
+}
+
+TEST(DriverFaults, ARefusedLaunchNamesTheCallAndTheError) {
+  expectOnlyTheVictimFailed(withVictim({{"ACTION", "refuse"}}),
+                            "clEnqueueNDRangeKernel: CL_OUT_OF_RESOURCES");
+}
+
+TEST(DriverFaults, ANegativeEventStatusIsNamed) {
+  expectOnlyTheVictimFailed(withVictim({{"ACTION", "end_badly"}}), "status: CL_OUT_OF_RESOURCES");
+}
+
+// A build outlasts the warm-up, so this row's launches 3, 4 and 5 are its three repetitions.
+TEST(DriverFaults, AFailureInAnyOneRepetitionFailsTheRow) {
+  const std::string build = "ocl_kernel/source:short/cache:cached";
+  for (const std::string launch : {"3", "4", "5", "6"}) {
+    const Measured run =
+        measure(filterFor({build, kAfter}),
+                withFaults({{"ACTION", "refuse"}, {"KERNEL", "clgauge_probe"}, {"AT", launch}}),
+                {"--benchmark_min_time=0.001"});
+    const bool reached = launch != "6";
+    EXPECT_EQ(run.exitCode, reached ? 1 : 0) << launch << run;
+    EXPECT_EQ(run.result.rows.size(), reached ? 1U : 2U);
+  }
+}
+
+TEST(DriverFaults, ADriverThatRunsNoKernelAtAllGivesNoFigure) {
+  const Measured run = measure(filterFor(sampleRows()), withFaults({{"NO_KERNELS", "1"}}));
+  EXPECT_EQ(run.exitCode, 1);
+  for (const Row& row : run.result.rows) ADD_FAILURE() << row.name << " gave a figure";
+}
+
+TEST(DriverFaults, ALostContextIsReplacedOnce) {
+  expectOnlyTheVictimFailed(withVictim({{"ACTION", "lose"}}), "CL_OUT_OF_RESOURCES");
+
+  const Measured twice = measure(kThreeRows, withFaults({{"ACTION", "lose"}, {"AT", "3"}}));
+  EXPECT_EQ(twice.exitCode, 1);
+  EXPECT_THAT(twice.omitted(kAfter).reason, HasSubstr("lost the context"));
+}
+
+TEST(DriverFaults, WithoutANewContextTheRestFail) {
+  const Measured run = withVictim({{"ACTION", "lose_for_good"}});
+  EXPECT_EQ(run.exitCode, 1) << run;
+  EXPECT_EQ(run.result.rows.size(), 1U);
+  EXPECT_THAT(run.omitted(kAfter).reason, HasSubstr("lost the context"));
+}
+
+TEST(DriverFaults, NoContextAtAllIsNoDevice) {
+  const Measured run = withVictim({{"ACTION", "no_context"}});
+  EXPECT_EQ(run.exitCode, 3);
+  EXPECT_THAT(run.errors, HasSubstr("CL_DEVICE_NOT_AVAILABLE"));
+}
+
+TEST(DriverFaults, AWaitOrABuildThatNeverEndsTimesOut) {
+  // The other rows' kernels are cached by this, so that only the hang can reach the timeout.
+  ASSERT_EQ(measure(kThreeRows).exitCode, 0);
+  for (const Environment& fault :
+       {Environment{{"ACTION", "hang"}}, Environment{{"HANG_ON_SOURCE", "read_tiles"}}}) {
+    const Measured run = withVictim(fault, {"--timeout=4"});
+    EXPECT_EQ(run.exitCode, 1) << run;
+    EXPECT_THAT(run.omitted(kVictim).reason, HasSubstr("--timeout"));
+    expectCutOffAtTheVictim(run);
+  }
+}
+
+TEST(DriverFaults, ASignalOrACrashLeavesTheFinishedRows) {
+  for (const int signal : {SIGINT, SIGTERM, SIGSEGV, SIGABRT}) {
+    const Measured run = withVictim({{"ACTION", "signal"}, {"SIGNAL", std::to_string(signal)}});
+    EXPECT_EQ(run.signal, signal) << run;
+    expectCutOffAtTheVictim(run);
+  }
+}
+
+TEST(DriverFaults, EvenSigkillLeavesTheFinishedRows) {
+  const Measured run = withVictim({{"ACTION", "signal"}, {"SIGNAL", std::to_string(SIGKILL)}});
+  EXPECT_EQ(run.signal, SIGKILL);
+  EXPECT_EQ(run.result.rows.size(), 1U);
+  EXPECT_FALSE(run.result.complete);
+}
+
+TEST(DriverFaults, JsonOnStandardOutputSurvivesACrash) {
+  const Measured run = withVictim({{"ACTION", "signal"}, {"SIGNAL", std::to_string(SIGSEGV)}},
+                                  {"--benchmark_format=json"});
+  const auto json = parseStrictJson(run.output);
+  EXPECT_EQ(json.at("complete"), false);
+  EXPECT_EQ(json.at("benchmarks").at(0).at("name"), kBefore + "/manual_time");
+}
+
+TEST(DriverFaults, ADriverThatExitsWithZeroIsAFailure) {
+  const Measured run = withVictim({{"ACTION", "exit"}});
+  EXPECT_EQ(run.exitCode, 1);
+  expectCutOffAtTheVictim(run);
+}
+
+TEST(DriverFaults, AKernelThatDoesNotBuildFailsWithTheLog) {
+  const Measured run =
+      measure(kThreeRows, withFaults({{"REPLACE", "uintv sum = 0;\n  FOR_EACH_ACCESS"},
+                                      {"WITH", "the_compiler_fell_over"}}));
+  expectOnlyTheVictimFailed(run, "the_compiler_fell_over");
+}
+
+TEST(DriverFaults, FoldedWorkFailsAndSaysSo) {
+  const Measured run = measure(
+      kBefore,
+      withFaults({{"REPLACE", "#pragma unroll 1\n  for (uint trip = 0; trip < trips; ++trip)"},
+                  {"WITH", "for (uint c = 0; c < CHAINS; ++c) x[c] += LINKS * trips;\nif (0)"}}));
+  EXPECT_EQ(run.exitCode, 1) << run;
+  EXPECT_THAT(run.omitted(kBefore).reason, HasSubstr("folded"));
+}
+
+class WrongTimestamps : public testing::TestWithParam<const char*> {};
+
+TEST_P(WrongTimestamps, GiveWayToTheHostClock) {
+  const std::string queued = "ocl_queue/span:queued_to_start";
+  const Measured run = measure(filterFor({kBefore, queued}), withFaults({{"STAMPS", GetParam()}}));
+  ASSERT_EQ(run.exitCode, 0) << run;
+  EXPECT_EQ(run.result.fact("timer"), "host");
+  EXPECT_THAT(run.errors, HasSubstr("timing by the host clock"));
+  EXPECT_EQ(run.errors.find("timing by"), run.errors.rfind("timing by"));
+  EXPECT_EQ(run.omitted(queued).status, OmissionStatus::Unsupported);
+  // However busy the machine, no core does more than 2 x 4 lanes of FMA a cycle at this width.
+  const double impossible = 4 * 16 * 7.0 * std::stod(run.result.fact("reported_compute_units"));
+  EXPECT_LT(run.row(kBefore).median, impossible);
+}
+
+INSTANTIATE_TEST_SUITE_P(DriverFaults, WrongTimestamps,
+                         testing::Values("zero", "one_nanosecond", "ten_milliseconds", "reversed",
+                                         "microseconds", "slow_ticks", "fast_ticks", "unavailable",
+                                         "no_queue"),
+                         [](const auto& test) { return std::string(test.param); });
+
+TEST(DriverFaults, TimestampsThatGoWrongMidRunAreNoticed) {
+  const Measured run = withVictim({{"ACTION", "break_stamps"}, {"STAMPS", "one_nanosecond"}});
+  ASSERT_EQ(run.exitCode, 0) << run;
+  EXPECT_EQ(run.result.fact("timer"), "host");
+  EXPECT_EQ(run.result.rows.size(), 3U);
+}
+
+TEST(DriverFaults, InsistingOnWrongEventsGivesNoFigure) {
+  const Measured run =
+      measure(kBefore, withFaults({{"STAMPS", "microseconds"}}), {"--timer=event"});
+  EXPECT_EQ(run.exitCode, 1);
+  EXPECT_THAT(run.result.rows, IsEmpty());
+  EXPECT_THAT(run.omitted(kBefore).reason, HasSubstr("--timer=auto"));
+}
+
+TEST(DriverFaults, TheHostTimerCanBeAskedFor) {
+  const Measured run = measure(kBefore, {}, {"--timer=host"});
+  EXPECT_EQ(run.exitCode, 0);
+  EXPECT_EQ(run.result.fact("timer"), "host");
+  EXPECT_THAT(run.errors, Not(HasSubstr("host clock")));
+}
+
+TEST(DriverFaults, AKernelsOwnGroupLimitIsKept) {
+  const Words rows = {kVictim, "gmem_writebw_strided/stride:2", "lmem_readbw/width:4",
+                      "tex_readbw/width:4"};
+  const Measured run =
+      measure(filterFor(rows), withFaults({{"GPU_FROM", "0"}, {"KERNEL_GROUP_LIMIT", "12"}}));
+  ASSERT_EQ(run.exitCode, 0) << run;
+  for (const auto& row : rows) EXPECT_THAT(run.row(row).label, HasSubstr("groups of 8"));
+}
+
+TEST(DriverFaults, AFailedAllocationIsMeasuredSmaller) {
+  const std::string fixedSize = "bspeed_download/bytes:4194304/pinned:0";
+  for (const std::string atFirstUse : {"", "1"}) {
+    const Measured run =
+        measure(filterFor({fixedSize, kVictim}),
+                withFaults({{"ALLOCATION_LIMIT", "3000000"}, {"AT_FIRST_USE", atFirstUse}}));
+    ASSERT_EQ(run.exitCode, 0) << run;
+    EXPECT_THAT(run.row(kVictim).label, HasSubstr("little memory"));
+    EXPECT_TRUE(run.row(kVictim).mayFitCache);
+    EXPECT_THAT(run.omitted(fixedSize).reason,
+                AllOf(HasSubstr("too little memory"), HasSubstr("ALLOCATION_FAILURE")));
+  }
+}
+
+}  // namespace
+}  // namespace clgauge::test

@@ -1,0 +1,142 @@
+// Faults in timed commands: those between the harness's clFinish and its next wait.
+//
+//   FAULT_ACTION  what happens to a launch (see `afflict`)
+//   FAULT_AT      which of a row's timed launches, from 1; FAULT_FROM: that one and all after it
+//   FAULT_KERNEL  only kernels whose name starts so; the reference kernel only if it is named
+//
+// FAULT_NO_KERNELS skips every kernel, timed or not.
+
+#include <array>
+#include <csignal>
+
+#include "faults.hpp"
+
+namespace {
+
+using namespace faults;
+
+bool timing = false;
+cl_ulong timedLaunches = 0;
+bool hangAtWait = false;
+bool failAtWait = false;
+bool lostForGood = false;
+
+enum class Fate { Run, Skip, Halve, Refuse };
+
+std::string nameOf(cl_kernel kernel) {
+  std::array<char, 256> name{};
+  REAL(clGetKernelInfo)(kernel, CL_KERNEL_FUNCTION_NAME, name.size() - 1, name.data(), nullptr);
+  return name.data();
+}
+
+Fate afflict(const std::string& kernel) {
+  if (contextLost) return Fate::Refuse;
+  if (!kernel.empty() && !setting("NO_KERNELS").empty()) return Fate::Skip;
+  const std::string only = setting("KERNEL");
+  const bool chosen = only.empty() ? kernel != "reference" : kernel.starts_with(only);
+  const bool due = timedLaunches == number("AT") || timedLaunches >= number("FROM", CL_ULONG_MAX);
+  if (!timing || !chosen || !due) return Fate::Run;
+
+  const std::string action = setting("ACTION");
+  if (action == "skip") return Fate::Skip;
+  if (action == "halve") return Fate::Halve;
+  if (action == "refuse") return Fate::Refuse;
+  if (action == "exit") std::exit(0);
+  if (action == "signal") kill(getpid(), static_cast<int>(number("SIGNAL")));
+  hangAtWait = action == "hang" || action == "signal";
+  failAtWait = action == "end_badly";
+  stampsBroken = stampsBroken || action == "break_stamps";
+  lostForGood = action == "lose_for_good";
+  contextLost = lostForGood || action == "lose";
+  return contextLost ? Fate::Refuse : Fate::Run;
+}
+
+// `enqueue` takes the amount to do. A command that can't be halved is skipped instead.
+template <typename Enqueue>
+cl_int submit(const std::string& kernel, cl_command_queue queue, cl_event* event, size_t amount,
+              size_t unit, Enqueue enqueue) {
+  if (oversizedBufferAwaitsUse) return CL_MEM_OBJECT_ALLOCATION_FAILURE;
+  const Fate fate = afflict(kernel);
+  if (fate == Fate::Refuse) return CL_OUT_OF_RESOURCES;
+  if (fate == Fate::Run) return enqueue(amount);
+  if (fate == Fate::Halve && amount >= 2 * unit) return enqueue(amount / unit / 2 * unit);
+  return REAL(clEnqueueMarkerWithWaitList)(queue, 0, nullptr, event);
+}
+
+}  // namespace
+
+void faults::noteNewRow() {
+  timing = false;
+  timedLaunches = 0;
+}
+
+cl_context clCreateContext(const cl_context_properties* properties, cl_uint count,
+                           const cl_device_id* devices,
+                           void (*notify)(const char*, const void*, size_t, void*), void* data,
+                           cl_int* status) {
+  if (lostForGood || setting("ACTION") == "no_context") {
+    return refuse<cl_context>(status, CL_DEVICE_NOT_AVAILABLE);
+  }
+  contextLost = false;
+  return REAL(clCreateContext)(properties, count, devices, notify, data, status);
+}
+
+cl_int clFinish(cl_command_queue queue) {
+  const cl_int status = REAL(clFinish)(queue);
+  timedLaunches += timing ? 0 : 1;
+  timing = true;
+  return contextLost ? CL_OUT_OF_RESOURCES : status;
+}
+
+cl_int clWaitForEvents(cl_uint count, const cl_event* events) {
+  timing = false;
+  if (hangAtWait) hang();
+  const cl_int status = REAL(clWaitForEvents)(count, events);
+  return failAtWait ? CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST : status;
+}
+
+cl_int clGetEventInfo(cl_event event, cl_event_info name, size_t size, void* value, size_t* used) {
+  const cl_int status = REAL(clGetEventInfo)(event, name, size, value, used);
+  if (failAtWait && name == CL_EVENT_COMMAND_EXECUTION_STATUS) {
+    failAtWait = false;
+    *static_cast<cl_int*>(value) = CL_OUT_OF_RESOURCES;
+  }
+  return status;
+}
+
+cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
+                              const size_t* offset, const size_t* global, const size_t* local,
+                              cl_uint waits, const cl_event* waitList, cl_event* event) {
+  if (*local > number("KERNEL_GROUP_LIMIT", CL_ULONG_MAX)) return CL_INVALID_WORK_GROUP_SIZE;
+  return submit(nameOf(kernel), queue, event, *global, *local, [&](size_t items) {
+    return REAL(clEnqueueNDRangeKernel)(queue, kernel, dimensions, offset, &items, local, waits,
+                                        waitList, event);
+  });
+}
+
+cl_int clEnqueueWriteBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset,
+                            size_t size, const void* from, cl_uint waits, const cl_event* waitList,
+                            cl_event* event) {
+  return submit("", queue, event, size, 1, [&](size_t bytes) {
+    return REAL(clEnqueueWriteBuffer)(queue, buffer, blocking, offset, bytes, from, waits, waitList,
+                                      event);
+  });
+}
+
+cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset,
+                           size_t size, void* to, cl_uint waits, const cl_event* waitList,
+                           cl_event* event) {
+  return submit("", queue, event, size, 1, [&](size_t bytes) {
+    return REAL(clEnqueueReadBuffer)(queue, buffer, blocking, offset, bytes, to, waits, waitList,
+                                     event);
+  });
+}
+
+cl_int clEnqueueCopyBuffer(cl_command_queue queue, cl_mem from, cl_mem to, size_t fromOffset,
+                           size_t toOffset, size_t size, cl_uint waits, const cl_event* waitList,
+                           cl_event* event) {
+  return submit("", queue, event, size, 1, [&](size_t bytes) {
+    return REAL(clEnqueueCopyBuffer)(queue, from, to, fromOffset, toOffset, bytes, waits, waitList,
+                                     event);
+  });
+}

@@ -1,0 +1,64 @@
+// Faults in allocation.
+//
+//   FAULT_ALLOCATION_LIMIT  a larger buffer fails when it is created or, with FAULT_AT_FIRST_USE,
+//                           in every command until it is released
+//   FAULT_MEMORY_LIMIT      aborts if buffers and images ever hold more than this at once
+//   FAULT_NO_IMAGE_FORMATS  lists no image format
+
+#include <atomic>
+#include <cstdio>
+#include <memory>
+
+#include "faults.hpp"
+
+namespace {
+
+using namespace faults;
+
+std::atomic<size_t> bytesHeld = 0;
+
+bool isOversized(size_t bytes) { return bytes > number("ALLOCATION_LIMIT", CL_ULONG_MAX); }
+
+void forget(cl_mem /*object*/, void* data) {
+  const std::unique_ptr<size_t> bytes(static_cast<size_t*>(data));
+  bytesHeld -= *bytes;
+  if (isOversized(*bytes)) oversizedBufferAwaitsUse = false;
+}
+
+cl_mem counted(cl_mem object) {
+  noteNewRow();
+  if (object == nullptr) return nullptr;
+  auto bytes = std::make_unique<size_t>();
+  REAL(clGetMemObjectInfo)(object, CL_MEM_SIZE, sizeof(size_t), bytes.get(), nullptr);
+  if (isOversized(*bytes)) oversizedBufferAwaitsUse = true;
+  if ((bytesHeld += *bytes) > number("MEMORY_LIMIT", CL_ULONG_MAX)) {
+    std::fprintf(stderr, "faulty driver: %zu bytes held\n", bytesHeld.load());
+    std::abort();
+  }
+  REAL(clSetMemObjectDestructorCallback)(object, forget, bytes.release());
+  return object;
+}
+
+}  // namespace
+
+cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void* host,
+                      cl_int* status) {
+  if (contextLost) return refuse<cl_mem>(status, CL_INVALID_CONTEXT);
+  if (isOversized(size) && setting("AT_FIRST_USE").empty()) {
+    return refuse<cl_mem>(status, CL_MEM_OBJECT_ALLOCATION_FAILURE);
+  }
+  return counted(REAL(clCreateBuffer)(context, flags, size, host, status));
+}
+
+cl_mem clCreateImage(cl_context context, cl_mem_flags flags, const cl_image_format* format,
+                     const cl_image_desc* description, void* host, cl_int* status) {
+  return counted(REAL(clCreateImage)(context, flags, format, description, host, status));
+}
+
+cl_int clGetSupportedImageFormats(cl_context context, cl_mem_flags flags, cl_mem_object_type type,
+                                  cl_uint room, cl_image_format* formats, cl_uint* count) {
+  const cl_int status =
+      REAL(clGetSupportedImageFormats)(context, flags, type, room, formats, count);
+  if (count != nullptr && !setting("NO_IMAGE_FORMATS").empty()) *count = 0;
+  return status;
+}

@@ -1,0 +1,41 @@
+#include <gmock/gmock.h>
+
+#include "support/measure.hpp"
+
+// Too slow, or in need of too much, for the everyday suite. .ci/run and ci/long.sh run these.
+namespace clgauge::test {
+namespace {
+
+// Posing as a GPU gives the layouts with many work-items in a group, where races can be.
+TEST(Oclgrind, FindsNoRaceAndNoStrayAccessInAnyTemplate) {
+  const TemporaryFolder folder;
+  const auto log = folder.path() / "findings";
+  Environment environment = withFaults({{"GPU_FROM", "0"}});
+  environment.insert({{"OCL_ICD_VENDORS", "/usr/lib/oclgrind/liboclgrind-rt-icd.so"},
+                      {"OCLGRIND_DATA_RACES", "1"},
+                      {"OCLGRIND_MAX_WGSIZE", "64"},
+                      {"OCLGRIND_LOG", log}});
+  const Measured run = measure(filterFor(sampleRows()), environment,
+                               {"--benchmark_dry_run", "--max_memory=1M", "--timeout=300"});
+  EXPECT_EQ(run.exitCode, 0) << run;
+  EXPECT_EQ(run.result.fact("platform_name"), "Oclgrind");
+  EXPECT_GE(run.result.rows.size(), 13U);
+  EXPECT_EQ(readFile(log), "");
+}
+
+TEST(EveryRow, RunsOnPocl) {
+  const Measured run = measure("all", {}, {"--benchmark_dry_run", "--max_memory=1100M"});
+  EXPECT_EQ(run.exitCode, 0) << run;
+  EXPECT_EQ(run.result.rows.size() + run.result.omitted.size(), allRows().size());
+}
+
+TEST(EveryRow, CatchesWorkThatWasNotDone) {
+  expectEveryCheckToCatch("skip", allRows(), {"--max_memory=1100M", "--benchmark_filter=all"});
+}
+
+TEST(EveryRow, CatchesHalfTheWork) {
+  expectEveryCheckToCatch("halve", allRows(), {"--max_memory=1100M", "--benchmark_filter=all"});
+}
+
+}  // namespace
+}  // namespace clgauge::test

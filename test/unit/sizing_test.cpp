@@ -1,0 +1,111 @@
+#include "harness/sizing.hpp"
+
+#include <gmock/gmock.h>
+
+#include <bit>
+#include <random>
+
+#include "bench/support/pattern.hpp"
+#include "bench/support/tile_layout.hpp"
+#include "results/units.hpp"
+
+namespace clgauge {
+namespace {
+
+const DeviceFacts kLargeGpu = {.type = DeviceType::Gpu,
+                               .computeUnits = 132,
+                               .maxGroupSize = 1024,
+                               .globalMemory = 80 * kGiB,
+                               .maxAllocation = 20 * kGiB,
+                               .cacheBytes = 4 * kMiB};
+const DeviceFacts kSmallCpu = {.type = DeviceType::Cpu,
+                               .computeUnits = 2,
+                               .maxGroupSize = 4096,
+                               .globalMemory = 22 * kGiB,
+                               .maxAllocation = 8 * kGiB,
+                               .cacheBytes = 512 * kKiB,
+                               .sharesHostMemory = true};
+
+TEST(MemoryBudget, ADiscreteCardIsNotLimitedByTheHost) {
+  const MemoryBudget budget = memoryBudget(kLargeGpu, kGiB, std::nullopt);
+  EXPECT_EQ(budget.total, 60 * kGiB);
+  EXPECT_EQ(budget.host, 640 * kMiB);
+}
+
+TEST(MemoryBudget, SharedMemoryLeavesRoomForTheCompilerWhateverIsClaimedOrAsked) {
+  DeviceFacts boastful = kSmallCpu;
+  boastful.globalMemory = 1ULL << 63U;
+  EXPECT_EQ(memoryBudget(boastful, kGiB, std::nullopt).total, 640 * kMiB);
+  EXPECT_EQ(memoryBudget(boastful, kGiB, 100 * kGiB).total, 640 * kMiB);
+  EXPECT_EQ(memoryBudget(boastful, kGiB, 256 * kMiB).total, 256 * kMiB);
+}
+
+TEST(WorkingSet, HasAFloorWhateverCacheIsReported) {
+  EXPECT_EQ(workingSet(kLargeGpu, 60 * kGiB).bytes, 4 * kGiB);
+  EXPECT_EQ(workingSet(kSmallCpu, 16 * kGiB).bytes, kGiB);
+  EXPECT_EQ(workingSet(kSmallCpu, 16 * kGiB).label(), "1 GiB");
+}
+
+TEST(WorkingSet, GrowsWithALargeCacheButNotWithoutBound) {
+  DeviceFacts xeon = kSmallCpu;
+  xeon.cacheBytes = 300 * kMiB;
+  EXPECT_EQ(workingSet(xeon, 64 * kGiB).bytes, 2400 * kMiB);
+  xeon.cacheBytes = ~0ULL;
+  EXPECT_EQ(workingSet(xeon, 64 * kGiB).bytes, 3 * kGiB);
+}
+
+TEST(WorkingSet, SaysWhenItMayFitInCache) {
+  EXPECT_TRUE(workingSet(kLargeGpu, 256 * kMiB).mayFitCache);
+  EXPECT_FALSE(workingSet(kLargeGpu, 2 * kGiB).mayFitCache);
+  EXPECT_TRUE(workingSet(kLargeGpu, 2 * kGiB).reduced);
+  EXPECT_EQ(workingSet(kLargeGpu, kKiB).bytes, 0U);
+}
+
+TEST(FullGrid, IsWholeWavesAndSurvivesAWrongUnitCount) {
+  EXPECT_EQ(fullGrid(kLargeGpu).groups, 132U * 32);
+  DeviceFacts wrong = kLargeGpu;
+  for (const std::uint32_t units : {0U, 1U, ~0U}) {
+    wrong.computeUnits = units;
+    EXPECT_EQ(fullGrid(wrong).groups, 4096U);
+  }
+}
+
+TEST(TileLayout, TilesTheWorkingSetOfAnyDevice) {
+  std::mt19937_64 random(1);
+  for (int round = 0; round < 2000; ++round) {
+    const DeviceFacts facts = {.type = round % 2 == 0 ? DeviceType::Cpu : DeviceType::Gpu,
+                               .maxGroupSize = 1 + random() % 1100,
+                               .maxAllocation = 64 * kKiB + (random() >> (1 + random() % 48)),
+                               .cacheBytes = random() >> random() % 64};
+    const std::uint64_t budget = 64 * kKiB + (random() >> (1 + random() % 48));
+    const WorkingSet set = workingSet(facts, budget);
+    ASSERT_GT(set.bytes, 0U);
+    EXPECT_LT(set.bytes, budget);
+    EXPECT_LE(set.bytes, facts.maxAllocation);
+    const Access access = round % 4 < 2 ? Access::Read : Access::Write;
+    for (const TileLayout& layout :
+         {contiguousLayout(facts, access, 1U << random() % 5, set.granule),
+          stridedLayout(facts, 2U << random() % 10, set.granule)}) {
+      ASSERT_GT(layout.bytes(), 0U);
+      EXPECT_EQ(set.bytes % layout.bytes(), 0U);
+      EXPECT_LE(layout.groupSize, facts.maxGroupSize);
+      EXPECT_EQ(layoutOfTile(facts, access, layout.bytes()).bytes(), layout.bytes());
+    }
+  }
+}
+
+TEST(Pattern, SumsAndFillsAgreeWithItsWords) {
+  const Pattern pattern(7);
+  std::vector<std::uint32_t> words(3 * Pattern::kPeriodWords - 5);
+  pattern.fill(words);
+  std::uint32_t sum = 0;
+  for (std::size_t i = 1000; i < words.size(); ++i) {
+    ASSERT_EQ(words[i], pattern.word(i));
+    sum += words[i];
+  }
+  EXPECT_EQ(pattern.sum(1000, words.size() - 1000), sum);
+  EXPECT_NE(words[5], words[5 + Pattern::kPeriodWords]);
+}
+
+}  // namespace
+}  // namespace clgauge

@@ -1,0 +1,117 @@
+#include <gmock/gmock.h>
+
+#include <random>
+
+#include "harness/calibration.hpp"
+#include "harness/timestamps.hpp"
+
+namespace clgauge {
+namespace {
+
+constexpr double kTarget = 0.02;
+const Shape kLoop = {.maxGroups = 4224, .maxTrips = kMostTrips};
+
+// A device with `units` that each take `perTrip` for a group's trip, after 5 us to launch.
+TimeLaunch deviceOf(double units, double perTrip, double perGroup = 0) {
+  return [=](const Launch& launch) {
+    return 5e-6 + std::ceil(launch.groups / units) * (perGroup + launch.trips * perTrip);
+  };
+}
+
+TEST(Calibration, FillsTheDeviceAndThenReachesTheTarget) {
+  const auto device = deviceOf(132, 2e-6);
+  const Launch launch = calibrate(kLoop, kTarget, device);
+  EXPECT_EQ(launch.groups, 4224U);
+  EXPECT_NEAR(device(launch), kTarget, 0.1 * kTarget);
+}
+
+TEST(Calibration, NeverNearsADisplayWatchdogOnASlowDevice) {
+  for (double perTrip = 1e-7; perTrip < 0.01; perTrip *= 3) {
+    Shape shape = kLoop;
+    shape.variants = {"quick", "26 times slower"};
+    double longest = 0;
+    calibrate(shape, kTarget, [&](const Launch& launch) {
+      const double seconds = deviceOf(4, perTrip * (launch.variant == 0 ? 1 : 26))(launch);
+      longest = std::max(longest, seconds);
+      return seconds;
+    });
+    EXPECT_LT(longest, 0.3) << perTrip;
+  }
+}
+
+TEST(Calibration, TradesGroupsForTripsWhereStartingAGroupIsCostly) {
+  const Launch launch = calibrate(kLoop, kTarget, deviceOf(2, 1e-6, 2e-5));
+  EXPECT_GE(launch.trips, 256U);
+}
+
+TEST(Calibration, AWindowOfAWorkingSetIsAWholeFractionOfIt) {
+  const Launch launch = calibrate({.maxGroups = 4096}, kTarget, deviceOf(2, 4e-5));
+  EXPECT_EQ(launch.groups, 1024U);
+}
+
+TEST(Calibration, AFormMustWinByFarToBeChosen) {
+  Shape shape = kLoop;
+  shape.variants = {"first", "rival"};
+  const auto choice = [&](double rivalCost) {
+    return calibrate(shape, kTarget,
+                     [&](const Launch& launch) {
+                       return deviceOf(132, launch.variant == 0 ? 1e-6 : rivalCost * 1e-6)(launch);
+                     })
+        .variant;
+  };
+  EXPECT_EQ(choice(0.95), 0U);
+  EXPECT_EQ(choice(0.5), 1U);
+}
+
+// One launch in `oneIn` is held up, by as much as two whole launches.
+TimeLaunch onABusyMachine(const TimeLaunch& quiet, unsigned oneIn, std::mt19937& random) {
+  return [quiet, oneIn, &random](const Launch& launch) {
+    const double delay = std::uniform_real_distribution(0.0, 2 * kTarget)(random);
+    return quiet(launch) + (random() % oneIn == 0 ? delay : 0);
+  };
+}
+
+TEST(Calibration, NoiseIsNotTakenForFolding) {
+  std::mt19937 random(1);
+  for (int run = 0; run < 2000; ++run) {
+    ASSERT_NO_THROW(calibrate(kLoop, kTarget, onABusyMachine(deviceOf(2, 1e-8), 2, random)));
+  }
+}
+
+TEST(Calibration, NoiseDoesNotHideFolding) {
+  std::mt19937 random(1);
+  for (int run = 0; run < 500; ++run) {
+    ASSERT_THROW(calibrate(kLoop, kTarget, onABusyMachine(deviceOf(2, 0, 1e-8), 20, random)),
+                 std::runtime_error);
+  }
+}
+
+Agreement agreementOf(Timestamps event, double hostSeconds) {
+  return timeByEvents({event}, Span::Execution, hostSeconds).agreement;
+}
+
+TEST(Timestamps, AreHeldAgainstTheHostClock) {
+  EXPECT_EQ(agreementOf({0, 1000, 20'001'000}, 0.0201), Agreement::Plausible);
+  EXPECT_EQ(agreementOf({0, 1000, 1700}, 26e-6), Agreement::Plausible);
+  EXPECT_EQ(agreementOf({0, 1000, 21'000}, 0.02), Agreement::TooShort);
+  EXPECT_EQ(agreementOf({0, 1, 2}, 26e-6), Agreement::TooShort);
+  EXPECT_EQ(agreementOf({0, 2000, 1000}, 0.02), Agreement::Impossible);
+  EXPECT_EQ(agreementOf({0, 0, 40'000'000}, 0.02), Agreement::Impossible);
+}
+
+TEST(Timestamps, GapsDoNotCountAndOverlapsCountOnce) {
+  EXPECT_DOUBLE_EQ(timeByEvents({{0, 500, 600}, {0, 100, 200}}, Span::Execution, 1e-3).seconds,
+                   200e-9);
+  EXPECT_DOUBLE_EQ(timeByEvents({{0, 100, 400}, {0, 200, 300}}, Span::Execution, 1e-3).seconds,
+                   300e-9);
+}
+
+TEST(Timestamps, QueuedToStartNeedsAQueuedThatCameFirst) {
+  EXPECT_DOUBLE_EQ(timeByEvents({{100, 600, 700}}, Span::QueuedToStart, 1e-4).seconds, 500e-9);
+  EXPECT_EQ(
+      timeByEvents({{0, 1ULL << 40U, (1ULL << 40U) + 9}}, Span::QueuedToStart, 1e-4).agreement,
+      Agreement::Impossible);
+}
+
+}  // namespace
+}  // namespace clgauge
