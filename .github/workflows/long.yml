@@ -1,0 +1,29 @@
+name: long
+
+on:
+  schedule:
+    - cron: "17 3 * * 1"
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+jobs:
+  long:
+    strategy:
+      fail-fast: false
+      matrix:
+        part: [drivers, builds, rows, fuzz]
+    runs-on: ubuntu-24.04
+    container: debian:12
+    timeout-minutes: 120
+    steps:
+      - name: Install what the next two steps need
+        run: |
+          apt-get update -qq && apt-get install -y -qq git ca-certificates bzip2
+          git config --global safe.directory "$GITHUB_WORKSPACE"
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - uses: mamba-org/setup-micromamba@v2
+      - run: ci/long.sh ${{ matrix.part }}

@@ -1,0 +1,21 @@
+#!/usr/bin/env bash
+# Builds with Clang into build-sanitize, and runs the host code under AddressSanitizer and UBSan.
+set -euo pipefail
+# shellcheck source=ci/setup.sh
+source "$(dirname "$0")/setup.sh"
+folder=$build-sanitize
+
+need_packages "${build_packages[@]}" libgtest-dev libgmock-dev pocl-opencl-icd clang libclang-rt-dev
+configure "$folder" -DCMAKE_CXX_COMPILER=clang++ -DCLGAUGE_WERROR=ON \
+  -DCMAKE_BUILD_TYPE=Sanitize -DCMAKE_CXX_FLAGS_SANITIZE="-gline-tables-only -D_GLIBCXX_ASSERTIONS" \
+  -DCLGAUGE_SANITIZE=address,undefined
+compile "$folder"
+# Kernels are the same in every build, and compiling them is most of a test's time.
+if [[ -d $build/pocl-cache && ! -e $folder/pocl-cache ]]; then
+  ln -s "$(realpath "$build/pocl-cache")" "$folder/pocl-cache"
+fi
+
+# Drivers never free some of what they allocate, so leaks are sought only where none is loaded.
+"$folder/test/unit_tests" --gtest_brief=1
+ASAN_OPTIONS=detect_leaks=0 "$folder/test/e2e_tests" --gtest_brief=1 \
+  --gtest_filter='Catalogue.*:DriverFaults.*:DriverClaims.*:BadInput.*:Info.*-*Half*:*NeverEnds*'
