@@ -123,7 +123,7 @@ std::vector<RowSpec> transferRows() {
     for (std::uint64_t bytes = kKiB; bytes <= 512 * kMiB; bytes *= 2) {
       RowUse use = RowUse::OnRequest;
       if (bytes == kHeadlineBytes) use = pinned != 0 ? RowUse::Headline : RowUse::Glance;
-      if (bytes == 256 * kKiB && pinned != 0) use = RowUse::Glance;
+
       rows.push_back({{{"bytes", bytes}, {"pinned", pinned}}, use});
     }
   }

@@ -99,8 +99,9 @@ std::vector<RowSpec> strideRows() {
 
 constexpr const char* kStridedMethod =
     "Every access is 4 bytes. Neighbouring work-items start `stride` words apart, and each walks "
-    "its own run of that many words. That defeats coalescing on a GPU; on a CPU each run is simply "
-    "sequential. Working set and check are those of the contiguous metric.";
+    "its own run of that many words. That defeats coalescing on a GPU; on a CPU it depends on "
+    "the order in which the driver runs a group's items. Working set and check are those of the "
+    "contiguous metric.";
 constexpr const char* kStridedVersusShoc =
     "Stride 1024 is SHOC's pattern. SHOC passes over one 64 MiB buffer many times, so much of it "
     "comes from cache; here each word of gigabytes is touched once a pass.";

@@ -32,12 +32,16 @@
 #define STORE(value, to) *(to) = (value)
 #endif
 
+// Only the kernel in use is compiled: all four would take longer than measuring a row does.
+#ifdef USE_fill_tiles
 kernel FIXED_GROUP void fill_tiles(global uintv* data, uint first_tile, uint one, uint seed) {
   global uintv* tile = TILE_OF(data);
   const uint first = (first_tile + get_group_id(0)) * TILE_VECTORS;
   FOR_EACH_ACCESS STORE(pattern_vector(first + PLACE, seed), tile + PLACE);
 }
+#endif
 
+#ifdef USE_read_tiles
 kernel FIXED_GROUP void read_tiles(global const uintv* restrict data, uint first_tile, uint one,
                                    uint salt, global uint* restrict sums) {
   local uint partial[GROUP];
@@ -46,7 +50,9 @@ kernel FIXED_GROUP void read_tiles(global const uintv* restrict data, uint first
   FOR_EACH_ACCESS sum += tile[PLACE];
   store_group_sum(sums + get_group_id(0), SUM_LANES(sum), salt, partial);
 }
+#endif
 
+#ifdef USE_drain_tiles
 // Leaves zeros behind, so that a right sum also proves that the next transfer starts on poison.
 kernel FIXED_GROUP void drain_tiles(global uintv* data, uint first_tile, uint one, uint salt,
                                     global uint* sums) {
@@ -59,7 +65,9 @@ kernel FIXED_GROUP void drain_tiles(global uintv* data, uint first_tile, uint on
   }
   store_group_sum(sums + get_group_id(0), SUM_LANES(sum), salt, partial);
 }
+#endif
 
+#ifdef USE_write_tiles
 // Every lane writes a random progression of its own, at the cost of one add a store. All of it
 // scales with the tile's key, so the host knows each tile's sum.
 kernel FIXED_GROUP void write_tiles(global uintv* data, uint first_tile, uint one, uint salt) {
@@ -73,3 +81,4 @@ kernel FIXED_GROUP void write_tiles(global uintv* data, uint first_tile, uint on
     value += rise;
   }
 }
+#endif

@@ -6,7 +6,6 @@
 
 #include "harness/sizing.hpp"
 #include "results/units.hpp"
-#include "tuned.hpp"
 
 namespace clgauge {
 namespace {
@@ -15,20 +14,17 @@ constexpr std::uint64_t kWordBytes = sizeof(std::uint32_t);
 
 // A GPU wants few accesses from each of many items, and a CPU a long walk for its prefetchers.
 std::uint64_t preferredTileBytes(const DeviceFacts& facts, Access access) {
-  if (facts.isCpu()) return tuned("T_TILE", 256) * kKiB;
-  return access == Access::Read ? tuned("T_TILE", 32) * kKiB : tuned("T_TILE", 16) * kKiB;
+  if (facts.isCpu()) return 256 * kKiB;
+  return access == Access::Read ? 32 * kKiB : 16 * kKiB;
 }
 
 TileLayout split(const DeviceFacts& facts, Access access, std::uint32_t width,
                  std::uint64_t bytes) {
   const auto vectors = static_cast<std::uint32_t>(bytes / (width * kWordBytes));
-  const std::uint32_t groupSize =
-      groupSizeUpTo(facts, facts.isCpu() ? 1 : std::min(tuned("T_GROUP", 256), vectors));
+  const std::uint32_t groupSize = groupSizeUpTo(facts, facts.isCpu() ? 1 : std::min(256U, vectors));
   const std::uint32_t accesses = vectors / groupSize;
   // Several streams keep more of a core's reads in flight, but split its write-combining buffers.
-  const std::uint32_t streams = tuned("T_RUNS", !facts.isCpu()           ? 16
-                                                : access == Access::Read ? 4
-                                                                         : 1);
+  const std::uint32_t streams = !facts.isCpu() ? 16 : access == Access::Read ? 4 : 1;
   const std::uint32_t runs = std::min(streams, accesses);
   return {.width = width, .groupSize = groupSize, .runs = runs, .steps = accesses / runs};
 }

@@ -41,7 +41,7 @@ Estimate meanOf(const std::vector<double>& values) {
 }
 
 Estimate medianEstimateOf(std::vector<double> values) {
-  if (values.size() < 2) return {.value = medianOf(values)};
+  if (values.size() < 2) return {.value = values.empty() ? 0 : values.front()};
   std::sort(values.begin(), values.end());
   constexpr std::size_t kValuesPerStray = 8;
   const std::size_t strays = values.size() / kValuesPerStray;

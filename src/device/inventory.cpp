@@ -15,11 +15,14 @@ namespace {
 bool provides(const PropertySource& source, std::string_view needs) {
   if (needs.empty()) return true;
   const auto versionWords = split(source.version, ' ');
-  const auto version = versionWords.size() < 2 ? std::nullopt : parseNumber(versionWords[1]);
+  // A driver that gives no version is asked everything.
+  constexpr double kNewest = 99;
+  const double version =
+      versionWords.size() < 2 ? kNewest : parseNumber(versionWords[1]).value_or(kNewest);
   const auto extensions = split(source.extensions, ' ');
   const auto alternatives = split(needs, ' ');
   return std::any_of(alternatives.begin(), alternatives.end(), [&](const std::string& need) {
-    if (const auto since = parseNumber(need)) return !version || *version >= *since;
+    if (const auto since = parseNumber(need)) return version >= *since;
     return std::find(extensions.begin(), extensions.end(), need) != extensions.end();
   });
 }

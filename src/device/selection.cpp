@@ -69,9 +69,8 @@ const Device& deviceOfRank(const std::vector<Device>& devices, const std::option
 Candidates matching(const std::vector<Device>& devices, const std::string& selector) {
   for (const auto type : {DeviceType::Gpu, DeviceType::Accelerator, DeviceType::Cpu}) {
     if (selector != lowerCase(nameOf(type))) continue;
-    auto found = usableOfType(devices, type);
-    if (!found.empty()) found.resize(1);
-    return found;
+    const auto found = usableOfType(devices, type);
+    return found.empty() ? found : Candidates{found.front()};
   }
   const auto exact = devicesWhere(devices, [&](const DeviceFacts& facts) {
     const bool isUuid =

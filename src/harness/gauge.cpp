@@ -20,10 +20,10 @@ double launchSeconds(const Settings& settings, bool usesEvents) {
 
 // A launch of a microsecond costs tens on the host, so wall time bounds the count as well.
 std::uint64_t launchesPerRepetition(const Settings& settings, double seconds, double wallSeconds) {
-  constexpr double kMostWallPerDeviceTime = 3;
-  const double each = std::max(seconds, wallSeconds / kMostWallPerDeviceTime);
+  const double wanted =
+      std::min(settings.minSeconds / seconds, settings.mostWallSeconds / wallSeconds);
   return settings.launches.value_or(
-      static_cast<std::uint64_t>(std::max(1.0, std::ceil(settings.minSeconds / each - 0.1))));
+      static_cast<std::uint64_t>(std::max(1.0, std::ceil(wanted - 0.1))));
 }
 
 // CL_OUT_OF_RESOURCES from a launch can be any fault; only from an allocation is it memory.
@@ -157,7 +157,7 @@ void Gauge::size(RowRun& row, Plan& plan) {
   const WallClock warmUp;
   do {
     seconds.push_back(runNext(row, plan.shape, plan.launch).seconds);
-  } while (warmUp.seconds() < target + settings_.warmUpSeconds);
+  } while (warmUp.seconds() < target / 2 + settings_.warmUpSeconds);
   plan.launches = launchesPerRepetition(settings_, medianOf(seconds),
                                         warmUp.seconds() / static_cast<double>(seconds.size()));
   row.launchTooShortForHost =
