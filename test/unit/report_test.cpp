@@ -184,6 +184,13 @@ TEST(Report, NamesAWinnerOnlyBeyondTheSpread) {
   EXPECT_THAT(against(1.01), HasSubstr("No clear lead"));
 }
 
+TEST(Report, DoesNotBlameTheDriverForOtherKernels) {
+  const Files files = {posedRun(1, {{"kernel_hash", "a"}}),
+                       posedRun(2, {{"kernel_hash", "b"}, {"driver_version", "11.0"}})};
+  EXPECT_THAT(wordsOf(files), HasSubstr("Their kernels differ too."));
+  EXPECT_THAT(wordsOf(files, "caveats"), HasSubstr("2 versions of clgauge"));
+}
+
 TEST(Report, SaysWhyAFigureIsMissingOrDoubtful) {
   Files files = {posedRun(), posedRun(1, {{"device_name", "Other"}, {"timer", "host"}})};
   files[0].result.rows[2].throttled = "power cap";

@@ -73,9 +73,8 @@ class Canvas {
         middle += corner(point.x, point.y);
         band += corner(point.x, point.high);
       }
-      for (auto point = curve.points.rbegin(); point != curve.points.rend(); ++point) {
-        band += corner(point->x, point->low);
-      }
+      std::for_each(curve.points.rbegin(), curve.points.rend(),
+                    [&](const Plot::Point& point) { band += corner(point.x, point.low); });
       svg += html(R"(<polygon class="band ink{0}" points="{2}"/>)"
                   R"(<polyline class="curve ink{0} dash{1}" points="{3}"/>)",
                   curve.ink % kInks, curve.dash % kDashes, band, middle);

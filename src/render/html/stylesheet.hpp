@@ -61,8 +61,10 @@ figcaption p { grid-column: 1 / -1; color: var(--soft); font-size: 13px; line-he
 .panel { margin-top: 14px; overflow-x: auto }
 div.panel { width: fit-content; min-width: min(100%, 480px); max-width: 100% }
 .cards.filling { grid-template-columns: repeat(auto-fit, minmax(min(100%, 330px), 1fr)) }
-dl { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(45%, 150px), 1fr)); gap: 8px 16px; font-size: 13px; line-height: 1.35 }
-dl .wide { grid-column: span 2 }
+dl { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(45%, 190px), 1fr)); gap: 8px 16px; font-size: 13px; line-height: 1.35 }
+figure details { margin-top: 8px }
+figure details dl { grid-template-columns: 1fr }
+figure summary { color: var(--soft); font-size: 13px; font-weight: 400 }
 dt { color: var(--soft); font-size: 12px }
 .qualifier, .entries p > span { display: inline-block }
 .tag { padding: 1px 7px; border-radius: 4px; background: var(--line); color: var(--text); font-size: 12px; font-weight: 550; white-space: nowrap }

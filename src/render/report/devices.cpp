@@ -23,13 +23,10 @@ std::string factOf(const Setup& setup, const char* key) {
 }
 
 std::string clockOf(const Setup& setup) {
-  std::string text;
-  for (const auto& [key, word] :
-       {std::pair{"measured_clock_mhz", "measured"}, {"reported_clock_mhz", "reported"}}) {
-    const std::string values = factOf(setup, key);
-    if (!values.empty()) text += fmt::format("{}{} MHz {}", text.empty() ? "" : "; ", values, word);
-  }
-  return text;
+  const std::string measured = factOf(setup, "measured_clock_mhz");
+  if (!measured.empty()) return measured + " MHz, measured";
+  const std::string reported = factOf(setup, "reported_clock_mhz");
+  return reported.empty() ? "" : reported + " MHz, reported";
 }
 
 std::string commonSettingsOf(const Setup& setup) {
@@ -50,23 +47,26 @@ std::string sourceOf(const Setup& setup) {
                      counted(devicesOf(setup.runs).size(), "device"));
 }
 
+Html listOf(const std::vector<std::pair<const char*, std::string>>& facts) {
+  Html items;
+  for (const auto& [term, value] : facts) {
+    if (!value.empty()) items += html("<div><dt>{}</dt><dd>{}</dd></div>", term, value);
+  }
+  return html("<dl>{}</dl>", items);
+}
+
 Html cardOf(const Setup& setup) {
-  const std::string fullName = factOf(setup, "device_name");
-  Html facts;
-  const auto add = [&](const char* term, const std::string& value, const char* size = "") {
-    if (value.empty()) return;
-    facts += html(R"(<div class="{}"><dt>{}</dt><dd>{}</dd></div>)", size, term, value);
-  };
-  add("Driver", factOf(setup, "driver_version"));
-  add("Compute units", factOf(setup, "compute_units"));
-  add("Host", factOf(setup, "host_name"));
-  add("Measured", whenOf(setup));
-  add("From", sourceOf(setup));
-  add("Clock", clockOf(setup));
-  add("Platform", factOf(setup, "platform_name"), "wide");
-  add("Settings", commonSettingsOf(setup), "wide");
-  add("Full name", fullName == setup.name ? "" : fullName, "wide");
-  return card(setup.label(), factOf(setup, "device_type"), "", html("<dl>{}</dl>", facts));
+  const Html facts = listOf({{"Platform", factOf(setup, "platform_name")},
+                             {"Driver", factOf(setup, "driver_version")},
+                             {"Compute units", factOf(setup, "compute_units")},
+                             {"Clock", clockOf(setup)}});
+  const Html more = listOf({{"Measured", whenOf(setup)},
+                            {"Host", factOf(setup, "host_name")},
+                            {"Full name", factOf(setup, "device_name")},
+                            {"Settings", commonSettingsOf(setup)},
+                            {"clgauge", factOf(setup, "clgauge_version")}});
+  return card(setup.label(), factOf(setup, "device_type"), "",
+              html("{}<details><summary>{}</summary>{}</details>", facts, sourceOf(setup), more));
 }
 
 }  // namespace

@@ -112,7 +112,9 @@ void addNearestPeak(const Review& review, const std::vector<Measure>& measures,
   }
 }
 
-// Between set-ups of one name, the hardware is not the cause.
+std::string kernelsOf(const Setup& setup) { return setup.runs.front()->result.fact("kernel_hash"); }
+
+// Between set-ups of one name, such as two drivers for one device.
 void addWidestGap(const Review& review, const std::vector<Measure>& measures,
                   std::vector<Highlight>& highlights) {
   double widest = 1.05;
@@ -128,8 +130,9 @@ void addWidestGap(const Review& review, const std::vector<Measure>& measures,
         if (overlap || gap <= widest) continue;
         widest = gap;
         highlight = {multiple(gap),
-                     html("<b>{}</b> over {} in {} is the widest gap on {}.", one.qualifier,
-                          other.qualifier, keyOf(measure.key), one.name)};
+                     html("<b>{}</b> over {} in {} is the widest gap on {}.{}", one.qualifier,
+                          other.qualifier, keyOf(measure.key), one.name,
+                          kernelsOf(one) == kernelsOf(other) ? "" : " Their kernels differ too.")};
       }
     }
   }

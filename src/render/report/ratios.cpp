@@ -43,7 +43,7 @@ Chapter ratiosChapter(const Review& review) {
   Html cards;
   for (const ShareMeasure& share : shares) cards += cardOf(review, share);
   return {{"ratios", "Ratios",
-           "One headline as a share of another from the same run. The track ends at 100%.",
+           "One headline as a share of another from the same run. The upright mark is 100%.",
            cardGrid(cards)},
           smallestOf(review, shares)};
 }

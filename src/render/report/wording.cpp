@@ -86,8 +86,8 @@ std::string listed(const std::vector<std::string>& items, std::size_t most) {
 }
 
 std::string percent(double fraction) {
-  // Whole numbers would round a near miss up to 100%.
-  const bool fine = fraction < 0.0995 || std::abs(fraction - 1) < 0.01;
+  // Close to the limit, the tenths are what differs.
+  const bool fine = fraction < 0.0995 || (fraction >= 0.9 && fraction < 1.1);
   const int decimals = fraction < 0.00995 ? 2 : fine ? 1 : 0;
   return fmt::format("{:.{}f}%", 100 * fraction, decimals);
 }

@@ -26,7 +26,7 @@ std::string counted(std::size_t count, const std::string& noun);  // "1 run", "1
 // "a, b and c", or past `most` of them, "a, b and 7 more".
 std::string listed(const std::vector<std::string>& items, std::size_t most = 6);
 
-std::string percent(double fraction);               // "96%", "3.1%", "99.6%"
+std::string percent(double fraction);               // "64%", "3.1%", "99.6%"
 std::string percentChange(double from, double to);  // "−12%"
 std::string multiple(double factor);                // "1.25×", "153×"
 std::string quantity(double value, const Unit& unit);
