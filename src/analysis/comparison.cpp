@@ -227,8 +227,6 @@ RowComparison compareRow(const RowRecord& record, const std::vector<Result>& run
   } else if (record.isOnBothSides()) {
     judge(row, rules.paired ? wholePairsOf(record) : record, rules, risk);
     noteConditions(row, record);
-  } else if (row.notes.empty()) {
-    row.notes.emplace_back(row.before ? "only in base" : "only in new");
   }
   return row;
 }

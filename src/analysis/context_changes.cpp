@@ -8,8 +8,7 @@
 #include <cmath>
 #include <set>
 
-#include "results/median.hpp"
-#include "results/text.hpp"
+#include "results/units.hpp"
 
 namespace clgauge {
 namespace {
@@ -44,19 +43,30 @@ std::string listed(const Values& values) {
   return fmt::format("{} and {} others", *values.begin(), values.size() - 1);
 }
 
-double typical(const Values& values) {
-  std::vector<double> numbers;
-  for (const auto& value : values) {
-    numbers.push_back(parseNumber(value.substr(0, value.find(' '))).value_or(0));
-  }
-  return medianOf(numbers);
+// Of a plain number, or of a size such as "2 GiB".
+double amountOf(const std::string& reading) {
+  return static_cast<double>(parseByteSize(reading).value_or(0));
 }
 
-// Readings never repeat exactly.
-bool isSameReading(std::string_view key, const Values& before, const Values& after) {
+std::string middleOf(const Values& readings) {
+  if (readings.empty()) return "none";
+  std::vector<std::string> sorted(readings.begin(), readings.end());
+  std::sort(sorted.begin(), sorted.end(),
+            [](const auto& a, const auto& b) { return amountOf(a) < amountOf(b); });
+  return sorted[sorted.size() / 2];
+}
+
+// Readings never repeat exactly, so a side is known by its middle one.
+bool isReading(std::string_view key) { return key == "measured_clock_mhz" || key == "max_memory"; }
+
+std::optional<ContextChange> changeOfReading(const std::string& key, const Values& before,
+                                             const Values& after) {
   constexpr double kTolerance = 0.05;
-  return (key == "measured_clock_mhz" || key == "max_memory") &&
-         std::abs(typical(after) - typical(before)) < kTolerance * typical(before);
+  const std::string middleBefore = middleOf(before);
+  const std::string middleAfter = middleOf(after);
+  const double shift = std::abs(amountOf(middleAfter) - amountOf(middleBefore));
+  if (shift < kTolerance * amountOf(middleBefore)) return std::nullopt;
+  return ContextChange{key, middleBefore, middleAfter};
 }
 
 }  // namespace
@@ -70,8 +80,12 @@ std::vector<ContextChange> contextChanges(const std::vector<Result>& before,
   std::vector<ContextChange> changes;
   for (const auto& [key, valuesBefore] : factsBefore) {
     const Values& valuesAfter = factsAfter[key];
-    if (valuesBefore == valuesAfter || isSameReading(key, valuesBefore, valuesAfter)) continue;
-    changes.push_back({key, listed(valuesBefore), listed(valuesAfter)});
+    if (valuesBefore == valuesAfter) continue;
+    if (!isReading(key)) {
+      changes.push_back({key, listed(valuesBefore), listed(valuesAfter)});
+    } else if (auto change = changeOfReading(key, valuesBefore, valuesAfter)) {
+      changes.push_back(std::move(*change));
+    }
   }
   const auto rank = [](const ContextChange& change) {
     return std::find(kLeadingKeys.begin(), kLeadingKeys.end(), change.key);

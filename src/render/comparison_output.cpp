@@ -115,8 +115,8 @@ std::string contextText(const Comparison& comparison, const Style& style) {
     if (columnsOf(line) + 2 <= kConsoleColumns) {
       text += paragraph(line, 2);
     } else {
-      text += paragraph(change.key + ":", 2) + paragraph(change.before, 7) +
-              paragraph("-> " + change.after, 4);
+      text += paragraph(change.key + ":", 2) + paragraph("base: " + change.before, 4) +
+              paragraph("new:  " + change.after, 4);
     }
   }
   return text;
@@ -133,6 +133,12 @@ std::string markdownTable(const std::vector<RowComparison>& rows, double thresho
                          escapeMarkdown(fmt::format("{}", fmt::join(row.notes, "; "))));
   }
   return table;
+}
+
+bool needsALook(const RowComparison& row, const ComparisonRules& rules) {
+  if (!row.notes.empty()) return true;
+  if (row.verdict == Verdict::Inconclusive) return rules.inconclusiveFails;
+  return row.verdict != Verdict::Unchanged && row.verdict != Verdict::Unpaired;
 }
 
 std::string contextMarkdown(const Comparison& comparison) {
@@ -175,18 +181,16 @@ std::string comparisonMarkdown(const Comparison& comparison) {
   std::vector<RowComparison> shown;
   std::vector<RowComparison> folded;
   for (const RowComparison& row : comparison.rows) {
-    const bool passesUnsure =
-        row.verdict == Verdict::Inconclusive && !comparison.rules.inconclusiveFails;
-    const bool quiet = row.notes.empty() && (row.verdict == Verdict::Unchanged || passesUnsure);
+    const bool quiet = !needsALook(row, comparison.rules);
     (quiet && comparison.rows.size() > kMostUnfolded ? folded : shown).push_back(row);
   }
   std::stable_sort(shown.begin(), shown.end(),
                    [](const auto& a, const auto& b) { return a.verdict < b.verdict; });
   if (!shown.empty()) text += markdownTable(shown, comparison.rules.threshold);
   if (!folded.empty()) {
-    text +=
-        fmt::format("\n<details><summary>Rows with no clear change: {}</summary>\n{}\n</details>\n",
-                    folded.size(), markdownTable(folded, comparison.rules.threshold));
+    text += fmt::format(
+        "\n<details><summary>Unchanged, inconclusive or unpaired: {}</summary>\n{}\n</details>\n",
+        folded.size(), markdownTable(folded, comparison.rules.threshold));
   }
   return fmt::format("{}\n{}\n", text, methodOf(comparison));
 }

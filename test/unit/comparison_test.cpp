@@ -150,6 +150,15 @@ TEST(Comparison, ShowsWhatElseChanged) {
               Contains(HasSubstr("base runs differ in driver_version")));
 }
 
+TEST(Comparison, ComparesReadingsByTheirAmount) {
+  const auto capped = [](const char* size) { return Result{.context = {{"max_memory", size}}}; };
+  const auto changes =
+      contextChanges({capped("2 GiB"), capped("900 MiB"), capped("10 GiB")}, {capped("2 MiB")});
+  ASSERT_EQ(changes.size(), 1U);
+  EXPECT_EQ(changes[0].before, "2 GiB");
+  EXPECT_TRUE(contextChanges({capped("1 GiB")}, {capped("1020 MiB")}).empty());
+}
+
 TEST(ComparisonOutput, KeepsNamesAsTextAndFitsTheConsole) {
   const std::string name = "<b>|" + std::string(150, 'x');
   Result after = runOf({steady(name, 50), steady("fresh", 1)});
@@ -166,6 +175,18 @@ TEST(ComparisonOutput, KeepsNamesAsTextAndFitsTheConsole) {
   EXPECT_LT(rows[0].at("low"), -0.5);
   EXPECT_GT(rows[0].at("high"), -0.5);
   EXPECT_TRUE(rows[1].at("change").is_null());
+}
+
+TEST(ComparisonOutput, FoldsQuietRowsOfALongMarkdownTable) {
+  Result before = runOf({});
+  for (int row = 0; row < 12; ++row) before.rows.push_back(steady(fmt::format("r{}", row), 100));
+  Result after = before;
+  after.rows[3] = steady("r3", 200);
+  after.rows[7] = steady("r7", 50);
+  const std::string text = comparisonMarkdown(compareRuns({before}, {after}, {}));
+  EXPECT_LT(text.find("| r7 |"), text.find("| r3 |"));
+  EXPECT_LT(text.find("| r3 |"), text.find("<details>"));
+  EXPECT_THAT(text.substr(text.find("<details>")), HasSubstr("| r0 |"));
 }
 
 // Runs whose figures scatter around a known truth. Noise is the deviation of a logarithm.
