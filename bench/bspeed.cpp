@@ -32,7 +32,7 @@ class Transfer : public Workload {
   Shape shape() const override {
     return {.work = static_cast<double>(bytes_),
             .maxGroups = slots_,
-            .label = rig_.facts().sharesHostMemory ? "a copy: host and device share memory" : ""};
+            .label = rig_.facts().sharesHostMemory ? "a copy within shared memory" : ""};
   }
 
   Events launch(const Launch& launch) override {
