@@ -23,8 +23,8 @@ TileLayout split(const DeviceFacts& facts, Access access, std::uint32_t width,
   const auto vectors = static_cast<std::uint32_t>(bytes / (width * kWordBytes));
   const std::uint32_t groupSize = groupSizeUpTo(facts, facts.isCpu() ? 1 : std::min(256U, vectors));
   const std::uint32_t accesses = vectors / groupSize;
-  // Several streams keep more of a core's reads in flight, but split its write-combining buffers.
-  const std::uint32_t streams = !facts.isCpu() ? 16 : access == Access::Read ? 4 : 1;
+  // Several streams keep more of a core's accesses in flight; writes have few combining buffers.
+  const std::uint32_t streams = !facts.isCpu() ? 16 : access == Access::Read ? 4 : 2;
   const std::uint32_t runs = std::min(streams, accesses);
   return {.width = width, .groupSize = groupSize, .runs = runs, .steps = accesses / runs};
 }
