@@ -42,8 +42,8 @@ MemoryBudget memoryBudget(const DeviceFacts& facts, std::optional<std::uint64_t>
 }
 
 std::string WorkingSet::label() const {
-  return formatByteSize(bytes) + (mayFitCache ? " (little memory: may fit in cache)"
-                                  : reduced   ? " (little memory)"
+  return formatByteSize(bytes) + (mayFitCache ? ", little memory: may fit in cache"
+                                  : reduced   ? ", little memory"
                                               : "");
 }
 
