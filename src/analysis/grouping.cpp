@@ -119,7 +119,9 @@ std::vector<std::string> settingsOf(const Run& run) {
   constexpr std::string_view kPrefix = "env_";
   std::vector<std::string> settings;
   for (const auto& [key, value] : run.result.context) {
-    if (key.starts_with(kPrefix)) settings.push_back(key.substr(kPrefix.size()) + '=' + value);
+    const bool namesCache = key.ends_with("CACHE_DIR") || key.ends_with("CACHE_PATH");
+    if (key.starts_with(kPrefix) && !namesCache)
+      settings.push_back(key.substr(kPrefix.size()) + '=' + value);
   }
   return settings;
 }

@@ -113,6 +113,7 @@ TEST(Readouts, PoolRunsInOneUnit) {
 TEST(Grouping, KeepsSettingsApart) {
   Files files(5, posedRun());
   files[3].result.context["env_POCL_MAX_PTHREAD_COUNT"] = "1";
+  files[0].result.context["env_POCL_CACHE_DIR"] = "/tmp/a";
   EXPECT_THAT(setupsOf(pointersTo(files)), ElementsAre(testing::SizeIs(4), testing::SizeIs(1)));
 }
 
@@ -146,6 +147,12 @@ TEST(Report, ShortensDeviceNames) {
                       "pthread-skylake-avx512-Intel(R) Xeon(R) CPU E5-2680 @ 2.70GHz"),
             "Intel Xeon E5-2680");
   EXPECT_EQ(shortName("AMD", "gfx90a:sramecc+:xnack-"), "gfx90a:sramecc+:xnack-");
+}
+
+TEST(Report, NamesACpusDriverByItsPlatform) {
+  EXPECT_EQ(
+      driverNameOf(posedRun(1, {{"device_type", "CPU"}, {"platform_name", "Intel(R) OpenCL"}})),
+      "Intel OpenCL 10.1");
 }
 
 TEST(Report, LabelsSetupsByWhatDiffers) {

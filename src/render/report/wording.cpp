@@ -47,7 +47,12 @@ std::string deviceNameOf(const Run& run) {
 
 std::string driverNameOf(const Run& run) {
   const std::string version = run.result.fact("driver_version");
-  return version.empty() ? "" : (isPocl(run) ? "PoCL " : "driver ") + version;
+  if (version.empty()) return {};
+  if (isPocl(run)) return "PoCL " + version;
+  // A CPU's name says nothing of whose driver runs on it.
+  const std::string platform = withoutBoilerplate(run.result.fact("platform_name"));
+  const bool named = run.result.fact("device_type") == "CPU" && !platform.empty();
+  return fmt::format("{} {}", named ? platform : "driver", version);
 }
 
 std::string whereaboutsOf(const Run& run) {
