@@ -30,6 +30,16 @@ typedef VECTOR(uint) uintv;
 
 #define FIXED_GROUP __attribute__((reqd_work_group_size(GROUP, 1, 1)))
 
+// A plain store first reads the line that it replaces, which halves a CPU's rate.
+#if STREAMING && defined(__has_builtin)
+#if __has_builtin(__builtin_nontemporal_store)
+#define STORE(value, to) __builtin_nontemporal_store(value, to)
+#endif
+#endif
+#ifndef STORE
+#define STORE(value, to) *(to) = (value)
+#endif
+
 // The random data of bench/support/pattern.hpp.
 #define PERIOD_WORDS 65536u
 #define DEFINE_SCRAMBLE(name, type)     \
@@ -70,4 +80,11 @@ void store_group_sum(global uint* to, uint value, uint salt, local uint* partial
     *to = value + salt;
   }
 #endif
+}
+
+// The permutation of bench/support/shuffle.hpp, over the numbers up to `mask`.
+uint shuffle_bits(uint x, uint mask, uint shift) {
+  x = (x * 0x9E3779B1u + 0x7F4A7C15u) & mask;
+  x = ((x ^ (x >> shift)) * 0x85EBCA77u) & mask;
+  return x ^ (x >> shift);
 }

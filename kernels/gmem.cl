@@ -22,16 +22,6 @@
 
 #define TILE_OF(data) ((data) + (first_tile + get_group_id(0)) * (size_t)TILE_VECTORS)
 
-// A plain store first reads the line that it replaces, which halves a CPU's rate.
-#if STREAMING && defined(__has_builtin)
-#if __has_builtin(__builtin_nontemporal_store)
-#define STORE(value, to) __builtin_nontemporal_store(value, to)
-#endif
-#endif
-#ifndef STORE
-#define STORE(value, to) *(to) = (value)
-#endif
-
 // Only the kernel in use is compiled: all four would take longer than measuring a row does.
 #ifdef USE_fill_tiles
 kernel FIXED_GROUP void fill_tiles(global uintv* data, uint first_tile, uint one, uint seed) {

@@ -117,10 +117,15 @@ cl::Image2D Rig::image(const cl::ImageFormat& format, std::size_t texelBytes, st
   }
 }
 
-std::span<std::uint32_t> Rig::pinnedWords(std::uint64_t bytes) {
+cl::Buffer Rig::pinnedBuffer(std::uint64_t bytes) {
   reserveOnHost(bytes);
+  const DriverCall call("clCreateBuffer");
+  return {target_.context(), CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, bytes};
+}
+
+std::span<std::uint32_t> Rig::pinnedWords(std::uint64_t bytes) {
+  const cl::Buffer pinned = pinnedBuffer(bytes);
   const DriverCall call("clEnqueueMapBuffer");
-  const cl::Buffer pinned(target_.context(), CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, bytes);
   void* address =
       target_.queue().enqueueMapBuffer(pinned, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, bytes);
   if (address == nullptr) throw cl::Error(CL_MAP_FAILURE, "clEnqueueMapBuffer");

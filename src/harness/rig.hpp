@@ -68,6 +68,8 @@ class Rig {
   Grid fullGrid(std::uint64_t bytesPerItem) const;
 
   cl::Buffer buffer(std::uint64_t bytes);
+  // A CL_MEM_ALLOC_HOST_PTR buffer, which counts as host memory.
+  cl::Buffer pinnedBuffer(std::uint64_t bytes);
   // `fill` is called only if the buffer is new.
   cl::Buffer keptBuffer(std::uint64_t bytes, const std::function<void(const cl::Buffer&)>& fill);
   cl::Image2D image(const cl::ImageFormat& format, std::size_t texelBytes, std::size_t width,
