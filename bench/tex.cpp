@@ -6,7 +6,6 @@
 #include "harness/metric.hpp"
 #include "support/features.hpp"
 #include "support/tiles.hpp"
-#include "support/tuned.hpp"
 
 namespace clgauge {
 namespace {
@@ -32,8 +31,8 @@ struct ImageLayout {
 ImageLayout imageLayout(const DeviceFacts& facts, std::uint32_t channels, const WorkingSet& set) {
   const std::uint64_t texelBytes = channels * sizeof(cl_uint);
   const std::uint64_t texels = set.bytes / texelBytes;
-  const auto width = static_cast<std::uint32_t>(std::bit_floor(
-      std::min<std::uint64_t>({facts.maxImageWidth, tuned("T_IMGW", 16384), texels / 64})));
+  const auto width = static_cast<std::uint32_t>(
+      std::bit_floor(std::min<std::uint64_t>({facts.maxImageWidth, 16384, texels / 64})));
   const auto tileTexels = static_cast<std::uint32_t>(std::min(16 * kKiB, set.granule) / texelBytes);
   const std::uint32_t tileX = std::min({facts.isCpu() ? tileTexels : 16, tileTexels, width});
   const std::uint32_t tileY = std::min(tileTexels / tileX, 64U);
