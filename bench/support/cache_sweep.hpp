@@ -1,0 +1,26 @@
+#pragma once
+
+#include <vector>
+
+#include "harness/metric.hpp"
+
+// The working sets that the latency and bandwidth curves share.
+namespace clgauge {
+
+// Two an octave.
+inline std::vector<std::uint64_t> cacheSweepSizes() {
+  std::vector<std::uint64_t> sizes;
+  for (std::uint64_t bytes = 4 * kKiB; bytes < kGiB; bytes *= 2) {
+    sizes.insert(sizes.end(), {bytes, bytes / 2 * 3});
+  }
+  sizes.push_back(kGiB);
+  return sizes;
+}
+
+inline std::vector<RowSpec> cacheSweepRows() {
+  std::vector<RowSpec> rows;
+  for (const std::uint64_t bytes : cacheSweepSizes()) rows.push_back({{{"bytes", bytes}}});
+  return rows;
+}
+
+}  // namespace clgauge
