@@ -1,0 +1,100 @@
+#include <fmt/format.h>
+
+#include <array>
+
+#include "harness/metric.hpp"
+#include "support/tiles.hpp"
+
+namespace clgauge {
+namespace {
+
+// kernels/banks.cl explains the terms.
+constexpr std::array<std::uint32_t, 9> kStrides = {1, 2, 3, 4, 8, 16, 32, 33, 64};
+constexpr std::uint32_t kWave = 64;
+constexpr std::uint32_t kSlots = 32;
+constexpr std::uint32_t kSlotGap = 3;
+constexpr std::uint32_t kWords = (kWave - 1) * kStrides.back() + 2 * kSlots * kSlotGap;
+
+std::uint32_t groupSizeFor(const DeviceFacts& facts) {
+  const std::uint32_t groupSize = groupSizeUpTo(facts, facts.isCpu() ? kWave : 256);
+  const std::uint64_t needed = (kWords + groupSize) * sizeof(cl_uint);
+  if (facts.localMemory != 0 && facts.localMemory < needed) {
+    throw Unsupported(fmt::format("needs {} of local memory, and the device has {}",
+                                  formatByteSize(needed), formatByteSize(facts.localMemory)));
+  }
+  return groupSize;
+}
+
+class ReadBanks : public Workload {
+ public:
+  ReadBanks(Rig& rig, const RowName& row)
+      : rig_(rig),
+        stride_(row.number("stride")),
+        groups_(fullGrid(rig.facts()).groups),
+        kernel_(rig.kernel({.file = "banks.cl",
+                            .name = "read_banks",
+                            .groupSize = groupSizeFor(rig.facts()),
+                            .defines = {{"WAVE", kWave},
+                                        {"SLOTS", kSlots},
+                                        {"SLOT_GAP", kSlotGap},
+                                        {"WORDS", kWords}}})),
+        sums_(rig, groups_) {}
+
+  Shape shape() const override {
+    return {.work = static_cast<double>(sizeof(cl_uint) * kSlots * kernel_.groupSize),
+            .maxGroups = groups_,
+            .maxTrips = kMostTrips,
+            .variants = {fmt::format("groups of {}", kernel_.groupSize)}};
+  }
+
+  Events launch(const Launch& launch) override {
+    return {rig_.launch(kernel_, launch.groups, sums_.buffer(), stride_, cl_uint{1}, launch.salt,
+                        launch.trips)};
+  }
+
+  void check(const Launch& launch) override {
+    const std::uint32_t sum = (launch.trips + 1) / 2 * sumOfTrip(0, launch.salt) +
+                              launch.trips / 2 * sumOfTrip(kSlots, launch.salt);
+    sums_.expect({0, launch.groups}, launch.salt, [&](std::uint32_t) { return sum; });
+  }
+
+ private:
+  std::uint32_t sumOfTrip(std::uint32_t firstSlot, std::uint32_t salt) const {
+    std::uint32_t sum = 0;
+    for (std::uint32_t item = 0; item < kernel_.groupSize; ++item) {
+      for (std::uint32_t slot = firstSlot; slot < firstSlot + kSlots; ++slot) {
+        sum += scramble(item % kWave * stride_ + slot * kSlotGap + salt);
+      }
+    }
+    return sum;
+  }
+
+  Rig& rig_;
+  std::uint32_t stride_;
+  std::uint32_t groups_;
+  Kernel kernel_;
+  GroupSums sums_;
+};
+
+std::vector<RowSpec> strideRows() {
+  std::vector<RowSpec> rows;
+  rows.reserve(kStrides.size());
+  for (const std::uint32_t stride : kStrides) rows.push_back({{{"stride", stride}}});
+  return rows;
+}
+
+const MetricRegistration conflict({
+    .name = "lmem_conflict",
+    .order = 151,
+    .workPerIteration = kGiB,
+    .limitedBy = Resource::LocalMemory,
+    .measures = "What bank conflicts cost in local memory.",
+    .method = "Neighbouring work-items read 4-byte words `stride` apart, and the sum counts every "
+              "load. With B banks the rate is the full one divided by gcd(`stride`, B): it halves "
+              "with each doubling up to B, and odd strides cost nothing. A CPU's line is flat.",
+    .rows = strideRows(),
+    .make = factoryOf<ReadBanks>(),
+});
+
+}  // namespace
+}  // namespace clgauge

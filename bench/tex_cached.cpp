@@ -1,0 +1,117 @@
+#include <fmt/format.h>
+
+#include <bit>
+
+#include "harness/metric.hpp"
+#include "support/features.hpp"
+#include "support/laps.hpp"
+#include "support/shuffle.hpp"
+#include "support/tiles.hpp"
+
+namespace clgauge {
+namespace {
+
+const Pattern kTexels(0x74657863);
+constexpr std::uint32_t kChannels = 4;
+constexpr std::uint32_t kTexelBytes = kChannels * sizeof(cl_uint);
+constexpr std::uint32_t kReadsPerTrip = 4;
+constexpr std::uint64_t kHeadlineBytes = 16 * kKiB;
+
+class RereadImage : public Workload {
+ public:
+  RereadImage(Rig& rig, const RowName& row)
+      : rig_(rig),
+        random_(row.text("access") == "random"),
+        order_(row.number("bytes") / kTexelBytes),
+        sideBits_(std::countr_zero(order_.count()) / 2),
+        grid_(fullGrid(rig.facts())),
+        kernel_(rig.kernel({.file = "tex_cached.cl",
+                            .name = "reread_image",
+                            .groupSize = grid_.groupSize,
+                            .defines = {{"READS", kReadsPerTrip}, {"RANDOM", random_}},
+                            .feature = requireImages(rig.facts())})),
+        image_(rig.image({CL_RGBA, CL_UNSIGNED_INT32}, kTexelBytes, side(), side())),
+        sums_(rig, grid_.groups),
+        laps_(order_.count() / tileTexels(), [&](std::uint32_t tile) { return sumOf(tile); }) {
+    std::vector<std::uint32_t> words(order_.count() * kChannels);
+    kTexels.fill(words);
+    const DriverCall call("clEnqueueWriteImage");
+    rig.target().queue().enqueueWriteImage(image_, CL_TRUE, {0, 0, 0}, {side(), side(), 1}, 0, 0,
+                                           words.data());
+  }
+
+  Shape shape() const override {
+    return {.work = static_cast<double>(tileTexels() * kTexelBytes),
+            .maxGroups = grid_.groups,
+            .maxTrips = kMostTrips,
+            .variants = {fmt::format("{0} x {0} texels, groups of {1}", side(), grid_.groupSize)}};
+  }
+
+  Events launch(const Launch& launch) override {
+    return {rig_.launch(kernel_, launch.groups, image_, sideBits_, order_.mask(), order_.shift(),
+                        launch.trips, launch.salt, sums_.buffer())};
+  }
+
+  void check(const Launch& launch) override {
+    sums_.expect({0, launch.groups}, launch.salt, [&](std::uint32_t group) {
+      return laps_.sum(scramble(group + launch.salt), launch.trips);
+    });
+  }
+
+ private:
+  std::size_t side() const { return std::size_t{1} << sideBits_; }
+  std::uint32_t tileTexels() const { return grid_.groupSize * kReadsPerTrip; }
+
+  // kernels/tex_cached.cl numbers texels in 2 x 2 blocks, and the host writes them row by row.
+  std::uint64_t storedAt(std::uint32_t texel) const {
+    const std::size_t blocksAcross = side() / 2;
+    const std::size_t x = texel / 4 % blocksAcross * 2 + texel % 2;
+    const std::size_t y = texel / 4 / blocksAcross * 2 + texel / 2 % 2;
+    return y * side() + x;
+  }
+
+  std::uint32_t sumOf(std::uint32_t tile) const {
+    std::uint32_t sum = 0;
+    for (std::uint32_t place = tile * tileTexels(); place < (tile + 1) * tileTexels(); ++place) {
+      sum += kTexels.sum(storedAt(random_ ? order_[place] : place) * kChannels, kChannels);
+    }
+    return sum;
+  }
+
+  Rig& rig_;
+  bool random_;
+  Shuffle order_;
+  std::uint32_t sideBits_;
+  Grid grid_;
+  Kernel kernel_;
+  cl::Image2D image_;
+  GroupSums sums_;
+  Laps laps_;
+};
+
+std::vector<RowSpec> imageRows() {
+  std::vector<RowSpec> rows;
+  for (const std::string access : {"linear", "random"}) {
+    for (const std::uint64_t bytes : {kHeadlineBytes, 256 * kKiB, 4 * kMiB}) {
+      const bool headline = access == "linear" && bytes == kHeadlineBytes;
+      rows.push_back({{{"access", access}, {"bytes", bytes}},
+                      headline ? RowUse::Headline : RowUse::OnRequest});
+    }
+  }
+  return rows;
+}
+
+const MetricRegistration readbw({
+    .name = "tex_readbw_cached",
+    .order = 153,
+    .workPerIteration = kMiB,
+    .measures = "Reads of a 2-D image that stays in cache, in order and at random.",
+    .method = "A square image of `bytes`, with four 32-bit channels, is read through a sampler "
+              "over and over: along rows of 2 x 2 blocks (`linear`), or each texel once a lap in a "
+              "shuffled order (`random`). The sum counts every channel of every read.",
+    .rows = imageRows(),
+    .make = factoryOf<RereadImage>(),
+});
+
+}  // namespace
+}  // namespace clgauge
