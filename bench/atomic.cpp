@@ -1,0 +1,120 @@
+#include <fmt/format.h>
+
+#include "harness/metric.hpp"
+#include "support/tiles.hpp"
+
+namespace clgauge {
+namespace {
+
+// Odd, so that a count keeps its low bits.
+constexpr std::uint32_t kAddsPerTrip = 7;
+
+class Atomics : public Workload {
+ public:
+  Atomics(Rig& rig, const char* kernel, std::uint32_t spread)
+      : rig_(rig),
+        spread_(spread),
+        grid_(rig.fullGrid(sizeof(cl_uint) * (spread + 1))),
+        kernel_(rig.kernel({.file = "atomic.cl",
+                            .name = kernel,
+                            .groupSize = grid_.groupSize,
+                            .defines = {{"ADDS", kAddsPerTrip}}})) {}
+
+  Shape shape() const override {
+    return {.work = static_cast<double>(kAddsPerTrip * grid_.groupSize),
+            .maxGroups = grid_.groups,
+            .maxTrips = kMostTrips,
+            .variants = {fmt::format("groups of {}", grid_.groupSize)}};
+  }
+
+ protected:
+  Events launchOn(const cl::Buffer& results, const Launch& launch) {
+    return {rig_.launch(kernel_, launch.groups, results, spread_, launch.salt, launch.trips)};
+  }
+
+  static std::uint32_t addedBy(std::uint32_t firstItem, std::uint32_t items, const Launch& launch) {
+    std::uint32_t sum = 0;
+    for (std::uint32_t item = 0; item < items; ++item) sum += oddKey(firstItem + item, launch.salt);
+    return sum * kAddsPerTrip * launch.trips;
+  }
+
+  Rig& rig_;
+  std::uint32_t spread_;
+  Grid grid_;
+  Kernel kernel_;
+};
+
+class GlobalAtomics : public Atomics {
+ public:
+  // A CPU's cores would contend for a cache line, and its prefetcher for a pair of them.
+  GlobalAtomics(Rig& rig, bool contended)
+      : Atomics(rig, "add_global", contended ? 0 : (rig.facts().isCpu() ? 32 : 1)),
+        counters_(rig.buffer(wordsFor(grid_.groups) * sizeof(cl_uint))) {}
+
+  void prepare(const Launch& launch) override {
+    rig_.write(counters_, std::vector(wordsFor(launch.groups), launch.salt));
+  }
+
+  Events launch(const Launch& launch) override { return launchOn(counters_, launch); }
+
+  void check(const Launch& launch) override {
+    expectEach("the counter at word", rig_.read(counters_, wordsFor(launch.groups)),
+               [&](std::uint32_t word) { return launch.salt + addedAt(word, launch); });
+  }
+
+ private:
+  std::size_t wordsFor(std::size_t groups) const {
+    return (groups * grid_.groupSize - 1) * spread_ + 1;
+  }
+
+  std::uint32_t addedAt(std::uint32_t word, const Launch& launch) const {
+    if (spread_ == 0) return addedBy(0, launch.groups * grid_.groupSize, launch);
+    return word % spread_ == 0 ? addedBy(word / spread_, 1, launch) : 0;
+  }
+
+  cl::Buffer counters_;
+};
+
+class LocalAtomics : public Atomics {
+ public:
+  LocalAtomics(Rig& rig, bool contended)
+      : Atomics(rig, "add_local", contended ? 0 : 1), sums_(rig, grid_.groups) {}
+
+  Events launch(const Launch& launch) override { return launchOn(sums_.buffer(), launch); }
+
+  void check(const Launch& launch) override {
+    sums_.expect({0, launch.groups}, launch.salt, [&](std::uint32_t group) {
+      return addedBy(group * grid_.groupSize, grid_.groupSize, launch);
+    });
+  }
+
+ private:
+  GroupSums sums_;
+};
+
+std::unique_ptr<Workload> makeAtomics(Rig& rig, const RowName& row) {
+  const bool contended = row.number("contended") != 0;
+  if (row.text("space") == "global") return std::make_unique<GlobalAtomics>(rig, contended);
+  return std::make_unique<LocalAtomics>(rig, contended);
+}
+
+const MetricRegistration add({
+    .name = "atomic_add",
+    .order = 180,
+    .unit = units::kGOps,
+    .workPerIteration = 1e6,
+    .measures = "32-bit atomic adds in global and local memory, with and without contention.",
+    .method = "Each work-item adds its own random number over and over, ignoring the old value. "
+              "Uncontended, each has its own counter. Contended, the whole device shares one in "
+              "global memory, and each work-group one in local memory; a CPU runs a group on one "
+              "core, so its two local rows are alike. The totals count every add.",
+    .rows = {{{{"space", "global"}, {"contended", 0U}}, RowUse::Headline},
+             {{{"space", "global"}, {"contended", 1U}}},
+             {{{"space", "local"}, {"contended", 0U}}},
+             {{{"space", "local"}, {"contended", 1U}}}},
+    .sampleRows = {1, 3},
+    .make = makeAtomics,
+});
+
+}  // namespace
+}  // namespace clgauge

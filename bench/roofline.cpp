@@ -1,0 +1,126 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <numeric>
+
+#include "harness/metric.hpp"
+#include "support/tiles.hpp"
+
+namespace clgauge {
+namespace {
+
+constexpr std::array kForms = {"fma", "mad"};
+// Two noises of 21 bits leave a float below 2^24 room for any row's multiply-adds.
+constexpr std::uint32_t kNoiseShift = 11;
+// Enough in a loop's body to hide the loop; rows beyond it share one kernel.
+constexpr std::uint32_t kMostLinks = 16;
+
+// `runs` is the number of chains: as for maxspflops, a CPU needs 12 registers of them. The size of
+// a tile must not depend on the work-group's, since the data outlives a kernel that is built again.
+TileLayout mixedLayout(const DeviceFacts& facts, std::uint64_t mostBytes) {
+  TileLayout layout{.width = 4, .runs = 8};
+  if (facts.isCpu()) {
+    layout = {.width = std::bit_floor(std::clamp(facts.nativeFloatWidth, 4U, 16U)), .runs = 12};
+  }
+  const std::uint64_t slices =
+      std::min<std::uint64_t>(facts.isCpu() ? 512 : 256, mostBytes / layout.bytes());
+  layout.groupSize = groupSizeUpTo(facts, facts.isCpu() ? 1 : slices);
+  layout.steps = slices / layout.groupSize;
+  return layout;
+}
+
+class Mixed : public Workload {
+ public:
+  Mixed(Rig& rig, const RowName& row)
+      : rig_(rig),
+        fmasPerValue_(row.number("flops_per_byte") * sizeof(float) / 2),
+        links_(std::gcd(fmasPerValue_, kMostLinks)),
+        set_(rig.workingSet()),
+        layout_(mixedLayout(rig.facts(), set_.granule)),
+        tiles_(set_.bytes / layout_.bytes()),
+        data_(rig.keptBuffer(set_.bytes, [&](const cl::Buffer& fresh) { fill(fresh); })),
+        sums_(rig, tiles_) {
+    for (const char* form : kForms) kernels_.push_back(kernel(fmt::format("mixed_{}", form)));
+    for (std::uint32_t place = 0; place < layout_.words(); ++place) sumOfNoise_ += noise(place);
+  }
+
+  Shape shape() const override {
+    return {.work = 2.0 * fmasPerValue_ * static_cast<double>(layout_.words()),
+            .maxGroups = tiles_,
+            .variants = {kForms.begin(), kForms.end()},
+            .label = fmt::format("{}, {}", set_.label(), layout_.describe()),
+            .mayFitCache = set_.mayFitCache};
+  }
+
+  Events launch(const Launch& launch) override {
+    return {rig_.launch(kernels_.at(launch.variant), launch.groups, data_, launch.firstGroup, 1.0F,
+                        fmasPerValue_ / links_, launch.salt, sums_.buffer())};
+  }
+
+  void check(const Launch& launch) override {
+    sums_.expect(tilesOf(launch), launch.salt, [&](std::uint32_t tile) {
+      const std::uint32_t each =
+          std::bit_cast<std::uint32_t>(0x1p23F) + noise(~tile) + fmasPerValue_;
+      return sumOfNoise_ + each * static_cast<std::uint32_t>(layout_.words());
+    });
+  }
+
+ private:
+  static std::uint32_t noise(std::uint32_t index) { return scramble(index) >> kNoiseShift; }
+
+  Kernel kernel(const std::string& name) {
+    return rig_.kernel({.file = "roofline.cl",
+                        .name = name,
+                        .groupSize = layout_.groupSize,
+                        .defines = {{"WIDTH", layout_.width},
+                                    {"CHAINS", layout_.runs},
+                                    {"STEPS", layout_.steps},
+                                    {"LINKS", links_},
+                                    {"NOISE_SHIFT", kNoiseShift}}});
+  }
+
+  void fill(const cl::Buffer& data) {
+    Kernel fillFloats = kernel("fill_floats");
+    inShortLaunches({0, tiles_}, [&](TileRange some) {
+      return rig_.launch(fillFloats, some.count, data, some.first);
+    });
+  }
+
+  Rig& rig_;
+  std::uint32_t fmasPerValue_;
+  std::uint32_t links_;
+  WorkingSet set_;
+  TileLayout layout_;
+  std::uint32_t tiles_;
+  cl::Buffer data_;
+  GroupSums sums_;
+  std::vector<Kernel> kernels_;
+  std::uint32_t sumOfNoise_ = 0;
+};
+
+std::vector<RowSpec> intensityRows() {
+  std::vector<RowSpec> rows;
+  for (const std::uint64_t intensity : {1, 2, 4, 8, 12, 16, 24, 32, 48, 64, 128, 256}) {
+    rows.push_back({{{"flops_per_byte", intensity}}});
+  }
+  return rows;
+}
+
+const MetricRegistration roofline({
+    .name = "roofline",
+    .order = 190,
+    .unit = units::kGFlops,
+    .workPerIteration = 1e9,
+    .limitedBy = Resource::Fp32,
+    .measures = "fp32 arithmetic on data from memory, against arithmetic intensity.",
+    .method = "Each float of a working set far past the last cache is read once and put through "
+              "`flops_per_byte` x 2 multiply-adds; the figure divided by `flops_per_byte` is the "
+              "bandwidth. Each tile's sum counts its data and every multiply-add exactly.",
+    .rows = intensityRows(),
+    .make = factoryOf<Mixed>(),
+});
+
+}  // namespace
+}  // namespace clgauge
