@@ -4,6 +4,7 @@
 #include <numeric>
 #include <random>
 
+#include "analysis/bus_figures.hpp"
 #include "harness/metric.hpp"
 #include "support/tiles.hpp"
 
@@ -117,10 +118,16 @@ class Readback : public Transfer {
   TileKernel fill_;
 };
 
+std::vector<std::uint64_t> transferSizes() {
+  std::vector<std::uint64_t> sizes;
+  for (std::uint64_t bytes = kKiB; bytes <= 512 * kMiB; bytes *= 2) sizes.push_back(bytes);
+  return sizes;
+}
+
 std::vector<RowSpec> transferRows() {
   std::vector<RowSpec> rows;
   for (const std::uint64_t pinned : {1, 0}) {
-    for (std::uint64_t bytes = kKiB; bytes <= 512 * kMiB; bytes *= 2) {
+    for (const std::uint64_t bytes : transferSizes()) {
       RowUse use = RowUse::OnRequest;
       if (bytes == kHeadlineBytes) use = pinned != 0 ? RowUse::Headline : RowUse::Glance;
 
@@ -147,6 +154,7 @@ const MetricRegistration download({
     .versusShoc = kVersusShoc,
     .rows = transferRows(),
     .make = factoryOf<Download>(),
+    .derive = [](const Result& run) { return busFigures(run, "bspeed_download", transferSizes()); },
 });
 
 const MetricRegistration readback({
@@ -162,6 +170,7 @@ const MetricRegistration readback({
     .versusShoc = kVersusShoc,
     .rows = transferRows(),
     .make = factoryOf<Readback>(),
+    .derive = [](const Result& run) { return busFigures(run, "bspeed_readback", transferSizes()); },
 });
 
 }  // namespace
