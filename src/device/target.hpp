@@ -11,7 +11,8 @@
 namespace clgauge {
 
 // No fast-math flag: they let a compiler fold the work away. Warnings would land on the console.
-constexpr const char* kCompilerOptions = "-cl-std=CL1.2 -w";
+// No -cl-std either: PoCL 7.1 refuses 2.0, and loses its image functions with 1.2.
+constexpr const char* kCompilerOptions = "-w";
 
 // The message holds the driver's build log.
 class BuildError : public std::runtime_error {
