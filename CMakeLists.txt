@@ -10,6 +10,7 @@ project(clgauge VERSION 0.1.0 DESCRIPTION "Verified OpenCL microbenchmarks" LANG
 
 option(CLGAUGE_TESTS "Build the tests" ON)
 option(CLGAUGE_WERROR "Treat compiler warnings as errors" OFF)
+option(CLGAUGE_PORTABLE "Link in all but the C library and the OpenCL loader" OFF)
 set(CLGAUGE_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -40,7 +41,7 @@ clgauge_embed_kernels(clgauge_device)
 
 add_executable(bench)
 target_link_libraries(bench PRIVATE clgauge_cli clgauge_metrics)
-install(PROGRAMS $<TARGET_FILE:bench> TYPE BIN RENAME clgauge)
+include(cmake/Packaging.cmake)
 
 if(CLGAUGE_TESTS)
   enable_testing()

@@ -1,7 +1,14 @@
 # What every target of the project is compiled with.
 add_library(clgauge_options INTERFACE)
 target_include_directories(clgauge_options INTERFACE ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(clgauge_options INTERFACE fmt::fmt)
+if(CLGAUGE_PORTABLE)
+  target_link_libraries(clgauge_options INTERFACE fmt::fmt-header-only)
+  # Hidden, so that a driver's own C++ runtime never binds to this one.
+  target_link_options(clgauge_options INTERFACE
+    -static-libstdc++ -static-libgcc LINKER:--exclude-libs,ALL)
+else()
+  target_link_libraries(clgauge_options INTERFACE fmt::fmt)
+endif()
 # Designated initialisers leave out the fields whose defaults are right. Contraction is off so
 # that host references round where their source says.
 target_compile_options(clgauge_options INTERFACE

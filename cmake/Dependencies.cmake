@@ -2,7 +2,7 @@
 include(FetchContent)
 
 macro(clgauge_fetch name repository tag)
-  message(STATUS "${name} is not installed: fetching ${tag}")
+  message(STATUS "${name} ${tag} is built from its source")
   FetchContent_Declare(${name}
     GIT_REPOSITORY https://github.com/${repository}.git GIT_TAG ${tag} GIT_SHALLOW ON)
   FetchContent_MakeAvailable(${name})
@@ -10,10 +10,14 @@ endmacro()
 
 find_package(Threads REQUIRED)
 
-find_package(benchmark 1.7.1 QUIET)
+# Distributions ship Google Benchmark only as a shared library.
+if(NOT CLGAUGE_PORTABLE)
+  find_package(benchmark 1.7.1 QUIET)
+endif()
 if(NOT benchmark_FOUND)
   set(BENCHMARK_ENABLE_TESTING OFF CACHE BOOL "")
   set(BENCHMARK_ENABLE_INSTALL OFF CACHE BOOL "")
+  set(BENCHMARK_ENABLE_WERROR OFF CACHE BOOL "")
   clgauge_fetch(benchmark google/benchmark v1.9.1)
 endif()
 

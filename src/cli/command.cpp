@@ -18,6 +18,20 @@ std::map<std::string, Command>& registry() {
 
 }  // namespace
 
+std::string Flag::usage() const {
+  if (!choices.empty()) return fmt::format("--{}={}", name, fmt::join(choices, "|"));
+  return fmt::format("--{}{}{}", name, value.empty() ? "" : "=", value);
+}
+
+std::string Flag::fullHelp() const {
+  return help + (repeats ? " May repeat." : "") +
+         (fallback.empty() ? "" : fmt::format(" Default: {}.", fallback));
+}
+
+std::string Command::usage(const std::string& invoked) const {
+  return std::string(trimmed(fmt::format("{} [flags] {}", invoked, operands.usage)));
+}
+
 CommandRegistration::CommandRegistration(Command command) {
   const std::string name = command.name;
   registry().emplace(name, std::move(command));

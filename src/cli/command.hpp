@@ -19,6 +19,9 @@ struct Flag {
   std::vector<std::string> choices;
   std::string variable;  // of the environment, read when the flag isn't given
   bool repeats = false;
+
+  std::string usage() const;  // "--timer=auto|event|host"
+  std::string fullHelp() const;
 };
 
 struct Operands {
@@ -59,7 +62,12 @@ struct Command {
   std::vector<Flag> flags;
   std::vector<std::string> examples;  // what follows the program's name
   std::function<ExitCode(const Arguments&)> run;
+
+  std::string usage(const std::string& invoked) const;
 };
+
+constexpr std::string_view kExitCodeHelp =
+    "0 done, 1 a measurement or check failed, 2 bad input or output, 3 no device.";
 
 // Each command's file holds one of these at namespace scope.
 struct CommandRegistration {

@@ -1,21 +1,15 @@
 #include "cli/parser.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <CLI/CLI.hpp>
 #include <cstdlib>
 
+#include "render/style.hpp"
 #include "results/text.hpp"
 
 namespace clgauge {
 namespace {
-
-constexpr std::size_t kHelpColumns = 100;
-
-std::string valueName(const Flag& flag) {
-  return flag.choices.empty() ? flag.value : fmt::format("{}", fmt::join(flag.choices, "|"));
-}
 
 void declare(CLI::App& app, const Command& command) {
   app.set_help_flag();
@@ -57,12 +51,6 @@ void checkOperandCount(const Command& command, const std::vector<std::string>& o
   }
   if (operands.size() > wanted.most) {
     throw InputError(fmt::format("unexpected argument '{}'; see --help", operands[wanted.most]));
-  }
-}
-
-void appendWrapped(std::string& text, std::size_t indent, const std::string& paragraph) {
-  for (const auto& line : wrapped(paragraph, kHelpColumns - indent)) {
-    text += fmt::format("{:{}}{}\n", "", indent, line);
   }
 }
 
@@ -108,9 +96,8 @@ Arguments parseArguments(const Command& command, const std::vector<std::string>&
 std::string helpText(const Command& command, const std::string& program) {
   const bool topLevel = command.name.empty();
   const std::string invoked = topLevel ? program : program + " " + command.name;
-  std::string text =
-      fmt::format("Usage: {}\n\n", trimmed(invoked + " [flags] " + command.operands.usage));
-  appendWrapped(text, 0, command.summary);
+  std::string text = fmt::format("Usage: {}\n\n", command.usage(invoked));
+  text += paragraph(command.summary, 0);
   if (topLevel) {
     text += fmt::format("\nOther commands ({} COMMAND --help):\n", program);
     for (const auto& [name, other] : commands()) {
@@ -120,18 +107,14 @@ std::string helpText(const Command& command, const std::string& program) {
   }
   text += "\nFlags:\n";
   for (const Flag& flag : command.flags) {
-    text += fmt::format("  --{}{}{}\n", flag.name, flag.value.empty() ? "" : "=", valueName(flag));
-    std::string help = flag.help;
-    if (flag.repeats) help += " May repeat.";
-    if (!flag.fallback.empty()) help += fmt::format(" Default: {}.", flag.fallback);
-    appendWrapped(text, 6, help);
+    text += fmt::format("  {}\n", flag.usage());
+    text += paragraph(flag.fullHelp(), 6);
   }
   text += "  --help, --version\n\nExamples:\n";
   for (const auto& example : command.examples) {
     text += fmt::format("  {}\n", trimmed(program + " " + example));
   }
-  text += "\nExit codes: 0 done, 1 a measurement or check failed, 2 bad input, 3 no device.\n";
-  return text;
+  return text + fmt::format("\nExit codes: {}\n", kExitCodeHelp);
 }
 
 }  // namespace clgauge

@@ -1,0 +1,61 @@
+#include <gmock/gmock.h>
+
+#include "results/text.hpp"
+#include "support/run.hpp"
+
+namespace clgauge::test {
+namespace {
+
+using testing::HasSubstr;
+
+TEST(Manual, EveryCommandHasHelpWithExamples) {
+  const std::string overview = runBench({"--help"}).output;
+  for (const std::string command :
+       {"ab", "check", "compare", "devices", "export", "info", "manual", "metrics", "report"}) {
+    EXPECT_THAT(overview, HasSubstr("\n  " + command + " "));
+    const Outcome help = runBench({command, "--help"}, {{"POCL_DEVICES", "none"}});
+    EXPECT_EQ(help.exitCode, 0);
+    EXPECT_THAT(help.output, HasSubstr("Examples:\n  bench " + command));
+  }
+  for (const auto& line : split(overview, '\n')) EXPECT_LE(columnsOf(line), 100U) << line;
+  EXPECT_THAT(runBench({"--version"}).output, testing::StartsWith("clgauge "));
+}
+
+class Installed : public testing::Test {
+ protected:
+  void SetUp() override {
+    const Outcome run =
+        runProgram({"cmake", "--install", CLGAUGE_BUILD_DIR, "--prefix", prefix_.path()});
+    ASSERT_EQ(run.exitCode, 0) << run;
+  }
+
+  std::string completed(const std::string& words) {
+    const std::string script = fmt::format(
+        "source \"$0\"; COMP_WORDS=(clgauge {}); COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1)); "
+        "_clgauge; "
+        "echo -n ${{COMPREPLY[*]}}",
+        words);
+    return runProgram(
+               {"bash", "-c", script, prefix_.path() / "share/bash-completion/completions/clgauge"})
+        .output;
+  }
+
+  TemporaryFolder prefix_;
+};
+
+TEST_F(Installed, ItMeasuresAndHasItsManPageAndCompletion) {
+  const Outcome run = runProgram(
+      {"env", "-C", "/", prefix_.path() / "bin/clgauge", "--benchmark_filter=round_trip"},
+      onPocl());
+  EXPECT_THAT(run.output, HasSubstr("1 verified")) << run;
+  EXPECT_THAT(readFile(prefix_.path() / "share/man/man1/clgauge.1"),
+              HasSubstr(".B \\-\\-max_memory=SIZE"));
+  EXPECT_EQ(completed("comp"), "compare");
+  EXPECT_EQ(completed("--max"), "--max_memory=");
+  EXPECT_EQ(completed("--timer ="), "auto event host");
+  EXPECT_EQ(completed("--benchmark_filter = ocl_"), "ocl_kernel ocl_queue");
+  EXPECT_EQ(completed("export run.json --format = prom"), "prometheus");
+}
+
+}  // namespace
+}  // namespace clgauge::test
