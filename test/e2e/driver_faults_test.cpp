@@ -192,6 +192,14 @@ TEST(DriverFaults, TheHostTimerCanBeAskedFor) {
   EXPECT_THAT(run.errors, Not(HasSubstr("host clock")));
 }
 
+TEST(DriverFaults, ADeviceThatSlowsDownMidRunIsWarnedOf) {
+  const Measured run =
+      measure(filterFor({kVictim, kAfter}), withFaults({{"SLOWER_AFTER", "read_tiles"}}),
+              {"--benchmark_min_warmup_time=1"});
+  EXPECT_EQ(run.exitCode, 0);
+  EXPECT_THAT(run.result.fact("warnings"), HasSubstr("speed drifted by -"));
+}
+
 TEST(DriverFaults, AKernelsOwnGroupLimitIsKept) {
   const Words rows = {kVictim, "gmem_writebw_strided/stride:2", "lmem_readbw/width:4",
                       "tex_readbw/width:4"};

@@ -4,7 +4,8 @@
 //   FAULT_AT      which of a row's timed launches, from 1; FAULT_FROM: that one and all after it
 //   FAULT_KERNEL  only kernels whose name starts so; the reference kernel only if it is named
 //
-// FAULT_NO_KERNELS skips every kernel, timed or not.
+// FAULT_NO_KERNELS skips every kernel, timed or not. FAULT_SLOWER_AFTER names a kernel; once that
+// has run, the reference kernel takes several times as long.
 
 #include <array>
 #include <csignal>
@@ -20,6 +21,7 @@ cl_ulong timedLaunches = 0;
 bool hangAtWait = false;
 bool failAtWait = false;
 bool lostForGood = false;
+bool slowed = false;
 
 enum class Fate { Run, Skip, Halve, Refuse };
 
@@ -108,7 +110,11 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
                               const size_t* offset, const size_t* global, const size_t* local,
                               cl_uint waits, const cl_event* waitList, cl_event* event) {
   if (*local > number("KERNEL_GROUP_LIMIT", CL_ULONG_MAX)) return CL_INVALID_WORK_GROUP_SIZE;
-  return submit(nameOf(kernel), queue, event, *global, *local, [&](size_t items) {
+  const std::string name = nameOf(kernel);
+  slowed = slowed || name == setting("SLOWER_AFTER");
+  return submit(name, queue, event, *global, *local, [&](size_t items) {
+    // More groups all compute the same result.
+    if (slowed && name == "reference") items *= 8 * sysconf(_SC_NPROCESSORS_ONLN);
     return REAL(clEnqueueNDRangeKernel)(queue, kernel, dimensions, offset, &items, local, waits,
                                         waitList, event);
   });
