@@ -144,10 +144,11 @@ const cl::Program& Rig::program(const KernelSpec& spec) {
   for (const Parameter& define : spec.defines) {
     options += fmt::format(" -D{}={}", define.name, define.value);
   }
+  if (!spec.options.empty()) options += " " + spec.options;
   const auto& files = kernelFiles();
   try {
-    return target_.program(fmt::format("{}{}#line 1\n{}", enabling(spec.feature),
-                                       files.at("common.cl"), files.at(spec.file)),
+    return target_.program(fmt::format("{}{}{}#line 1\n{}", enabling(spec.feature),
+                                       files.at("common.cl"), spec.prelude, files.at(spec.file)),
                            options);
   } catch (const BuildError& error) {
     if (spec.feature != nullptr && !builds(target_, enabling(spec.feature) + spec.feature->probe) &&

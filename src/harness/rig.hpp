@@ -28,6 +28,8 @@ struct KernelSpec {
   std::uint32_t groupSize = 1;  // also defined as GROUP
   Parameters defines;
   const Feature* feature = nullptr;
+  std::string prelude;  // source to go before the file's, for what an option can't carry
+  std::string options;  // more for the compiler
 };
 
 struct Kernel {
