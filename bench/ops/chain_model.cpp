@@ -1,0 +1,131 @@
+#include "chain_model.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "harness/workload.hpp"
+
+namespace clgauge::ops {
+
+ChainModel::ChainModel(const Operation& operation, const Element& type, const ChainLayout& layout)
+    : operation_(operation), type_(type), layout_(layout) {
+  Random random;
+  drawVaried(random);
+  drawSteady(random);
+}
+
+void ChainModel::drawVaried(Random& random) {
+  const Traits& traits = operation_.traits;
+  for (std::uint32_t item = 0; item < kVariedItems; ++item) {
+    for (std::uint32_t i = 0; i < (layout_.chains + 1) * layout_.width; ++i) {
+      const bool isChain = i < layout_.chains * layout_.width;
+      varied_.vectors.push_back((isChain ? traits.x : traits.k)(type_, random));
+    }
+  }
+  varied_.scalar = traits.s(type_, random);
+}
+
+void ChainModel::drawSteady(Random& random) {
+  const Traits& traits = operation_.traits;
+  Bits k = traits.k(type_, random);
+  steady_.scalar = traits.s(type_, random);
+  if (traits.steady) k = steady_.scalar = type_.encode(*traits.steady);
+
+  Lane lane(layout_.chains);
+  // Products of odd numbers never reach zero.
+  for (Bits& x : lane) x = traits.x(type_, random) | (operation_.reference.wraps ? 1 : 0);
+  if (traits.restoresInput) {
+    const Bits x = lane.front();
+    lane.assign(layout_.chains, x);
+    k = link(x, x, 0, steady_.scalar) ^ x;
+  }
+  for (const Bits x : lane) steady_.vectors.insert(steady_.vectors.end(), layout_.width, x);
+  steady_.vectors.insert(steady_.vectors.end(), layout_.width, k);
+  afterTrips_[0] = lane;
+}
+
+Bits ChainModel::link(Bits x, Bits y, Bits k, Bits s) const {
+  return operation_.reference.compute(type_, {x, y, k, s, static_cast<int>(type_.bits)});
+}
+
+void ChainModel::runTrip(Lane& lane, Bits k, Bits s) const {
+  Bits* const x = lane.data();
+  const std::uint32_t last = layout_.chains - 1;
+  for (std::uint32_t step = 0; step < layout_.links; ++step) {
+    const Bits first = x[0];
+    for (std::uint32_t c = 0; c < last; ++c) x[c] = link(x[c], x[c + 1], k, s);
+    x[last] = layout_.serial ? first : link(x[last], first, k, s);
+  }
+}
+
+std::vector<Bits> ChainModel::variedResults() const {
+  const std::size_t width = layout_.width;
+  const std::size_t chains = layout_.chains;
+  std::vector<Bits> results(kVariedItems * chains * width);
+  Lane lane(chains);
+  for (std::size_t item = 0; item < kVariedItems; ++item) {
+    for (std::size_t place = 0; place < width; ++place) {
+      const Bits* in = &varied_.vectors[item * (chains + 1) * width + place];
+      for (std::size_t c = 0; c < chains; ++c) lane[c] = in[c * width];
+      runTrip(lane, in[chains * width], varied_.scalar);
+      for (std::size_t c = 0; c < chains; ++c)
+        results[(item * chains + c) * width + place] = lane[c];
+    }
+  }
+  return results;
+}
+
+std::vector<Bits> ChainModel::steadyResults(std::uint32_t trips) {
+  const auto known = std::prev(afterTrips_.upper_bound(trips));
+  std::uint32_t done = known->first;
+  Lane lane = known->second;
+  for (Lane before; done < trips && lane != before; ++done) {
+    before = lane;
+    runTrip(lane, steady_.vectors.back(), steady_.scalar);
+  }
+  afterTrips_[trips] = lane;
+  std::vector<Bits> results;
+  for (const Bits x : lane) results.insert(results.end(), layout_.width, x);
+  return results;
+}
+
+void ChainModel::expect(std::span<const Bits> results, std::span<const Bits> wanted,
+                        const std::function<double(double)>& allowance) const {
+  const bool exact = operation_.traits.ulps.of(type_) == 0;
+  for (std::size_t i = 0; i < wanted.size(); ++i) {
+    if (results[i] == wanted[i]) continue;
+    if (exact) throw WrongResult("the bits of element", i, results[i], wanted[i]);
+    const double got = type_.decode(results[i]);
+    const double expected = type_.decode(wanted[i]);
+    if (std::abs(got - expected) <= allowance(expected)) continue;
+    throw std::runtime_error(fmt::format("wrong result: element {} is {}, not within {:.2g} of {}",
+                                         i, got, allowance(expected), expected));
+  }
+}
+
+void ChainModel::checkVaried(std::span<const Bits> results) const {
+  // The reference is rounded too, and in double it has the host library's error.
+  const double ofOneLink = operation_.traits.ulps.of(type_) + (type_ == kDouble ? 1 : 0.5);
+  // No chain magnifies a relative error, but an ulp's share of a value varies by a factor of two.
+  const double ulps = layout_.links == 1 ? ofOneLink : 2 * layout_.links * ofOneLink;
+  expect(results, variedResults(), [&](double value) { return ulps * type_.ulpAt(value); });
+}
+
+// An inexact chain ends near the host's, at a fixed point or swinging between two values.
+void ChainModel::checkSteady(std::span<const Bits> results, std::uint32_t trips) {
+  expect(results, steadyResults(trips), [](double value) { return std::abs(value) / 16; });
+}
+
+std::uint32_t ChainModel::checksum(std::span<const Bits> results) const {
+  std::uint32_t total = 0;
+  for (std::size_t place = 0; place < layout_.width; ++place) {
+    Bits sum = 0;
+    for (std::size_t c = 0; c < layout_.chains; ++c) sum += results[c * layout_.width + place];
+    sum = type_.wrap(sum);
+    total += static_cast<std::uint32_t>(sum + (sum >> 32U));
+  }
+  return total;
+}
+
+}  // namespace clgauge::ops

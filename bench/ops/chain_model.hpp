@@ -1,0 +1,54 @@
+#pragma once
+
+#include <map>
+
+#include "chain_layout.hpp"
+
+namespace clgauge::ops {
+
+// What a launch starts from. Each work-item has its chains and then k, each a vector of lanes.
+struct ChainInputs {
+  std::vector<Bits> vectors;
+  Bits scalar = 0;
+};
+
+// kernels/op_chains.cl on the host: its inputs, and what must come of them.
+class ChainModel {
+ public:
+  static constexpr std::uint32_t kVariedItems = 16;
+
+  // Keeps a reference to `operation`.
+  ChainModel(const Operation& operation, const Element& type, const ChainLayout& layout);
+
+  // For one trip that shows accuracy: every lane of kVariedItems work-items differs.
+  const ChainInputs& varied() const { return varied_; }
+  std::vector<Bits> variedResults() const;
+  void checkVaried(std::span<const Bits> results) const;
+
+  // For timed launches. All work-items and lanes are alike, so that the host can follow them.
+  const ChainInputs& steady() const { return steady_; }
+  std::vector<Bits> steadyResults(std::uint32_t trips);
+  void checkSteady(std::span<const Bits> results, std::uint32_t trips);
+
+  // What a work-item with these results adds to its group's sum.
+  std::uint32_t checksum(std::span<const Bits> results) const;
+
+ private:
+  using Lane = std::vector<Bits>;  // one value of each chain
+
+  Bits link(Bits x, Bits y, Bits k, Bits s) const;
+  void runTrip(Lane& lane, Bits k, Bits s) const;
+  void drawVaried(Random& random);
+  void drawSteady(Random& random);
+  void expect(std::span<const Bits> results, std::span<const Bits> wanted,
+              const std::function<double(double)>& allowance) const;
+
+  const Operation& operation_;
+  Element type_;
+  ChainLayout layout_;
+  ChainInputs varied_;
+  ChainInputs steady_;
+  std::map<std::uint32_t, Lane> afterTrips_;
+};
+
+}  // namespace clgauge::ops

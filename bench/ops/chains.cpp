@@ -1,0 +1,199 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "chain_model.hpp"
+#include "tables.hpp"
+#include "typed_kernel.hpp"
+
+// Turns the lines of the tables into metrics, and runs them.
+namespace clgauge::ops {
+namespace {
+
+Grid gridFor(const Rig& rig, Timing timing) {
+  if (timing == Timing::Latency) return {};
+  // Small groups pack a unit's register file more tightly.
+  const Grid full = fullGrid(rig.facts());
+  return {.groupSize = std::min(full.groupSize, 128U), .groups = full.groups};
+}
+
+class Chains : public Workload {
+ public:
+  Chains(Rig& rig, const Operation& operation, const Element& type, Timing timing)
+      : rig_(rig),
+        operation_(operation),
+        layout_(chainLayout(rig.facts(), type, operation.traits.cost, timing)),
+        typing_{type, operation.reference.wraps, layout_.width, operation.traits.half,
+                operation.traits.needsFp64},
+        grid_(gridFor(rig, timing)),
+        kernel_(build()),
+        model_(operation, type, layout_),
+        inputs_(rig.buffer(model_.varied().vectors.size() * type.bytes())),
+        results_(rig.buffer(ChainModel::kVariedItems * itemBytes())),
+        sums_(rig.buffer(std::max(grid_.groups, ChainModel::kVariedItems) * sizeof(cl_uint))) {
+    checkAccuracy();
+    rig.write(inputs_, type.pack(model_.steady().vectors));
+  }
+
+  Shape shape() const override {
+    const double operations = grid_.groupSize * layout_.operations() * operation_.traits.elements;
+    return {.work = layout_.serial ? layout_.links : operations,
+            .maxGroups = grid_.groups,
+            .maxTrips = kMostTrips,
+            .label = label()};
+  }
+
+  Events launch(const Launch& launch) override { return {start(launch, model_.steady(), 1)}; }
+
+  // The first work-item shows its values, and the sums show that all the others have the same.
+  void check(const Launch& launch) override {
+    const std::vector<Bits> results = resultsOf(1);
+    model_.checkSteady(results, launch.trips);
+    expectEveryGroup(rig_, sums_, launch,
+                     grid_.groupSize * (model_.checksum(results) + launch.trips));
+  }
+
+ private:
+  std::size_t itemBytes() const { return layout_.chains * layout_.width * typing_.type.bytes(); }
+
+  Kernel build() {
+    return typedKernel(rig_,
+                       {.file = "op_chains.cl",
+                        .name = "chains",
+                        .groupSize = grid_.groupSize,
+                        .defines = {{"CHAINS", layout_.chains},
+                                    {"LINKS", layout_.links},
+                                    {"SERIAL", layout_.serial}},
+                        .prelude = fmt::format("#define EXPRESSION {}\n", operation_.expression)},
+                       typing_);
+  }
+
+  cl::Event start(const Launch& launch, const ChainInputs& inputs, cl_uint distinctItems) {
+    const cl_uint2 scalar{
+        {static_cast<cl_uint>(inputs.scalar), static_cast<cl_uint>(inputs.scalar >> 32U)}};
+    return rig_.launch(kernel_, launch.groups, sums_, results_, inputs_, scalar, distinctItems - 1,
+                       launch.salt, launch.trips);
+  }
+
+  std::vector<Bits> resultsOf(std::size_t items) {
+    return typing_.type.unpack(rig_.read<std::byte>(results_, items * itemBytes()));
+  }
+
+  void checkAccuracy() {
+    constexpr std::uint32_t kItems = ChainModel::kVariedItems;
+    rig_.write(inputs_, typing_.type.pack(model_.varied().vectors));
+    rig_.write(results_, std::vector(kItems * itemBytes(), std::byte{0xA5}));
+    Target::wait(
+        {start({.groups = std::max(1U, kItems / grid_.groupSize)}, model_.varied(), kItems)});
+    model_.checkVaried(resultsOf(kItems));
+  }
+
+  std::string label() const {
+    const Traits& traits = operation_.traits;
+    const HalfSupport half = halfSupport(rig_.facts());
+    std::string text =
+        fmt::format("{} x {}", layout_.serial ? 1 : layout_.chains, typing_.vectorName());
+    if (!traits.helper.empty()) text += ", with " + traits.helper;
+    if (!traits.remark.empty()) text += ", " + traits.remark;
+    if (traits.half == HalfUse::Storage && half == HalfSupport::Storage) {
+      text += ", by vload_half or vstore_half";
+    }
+    if (typing_.type == kHalf && traits.cost == Cost::Call && half == HalfSupport::Ptx) {
+      text += ", through float";
+    }
+    return text;
+  }
+
+  Rig& rig_;
+  const Operation& operation_;
+  ChainLayout layout_;
+  Typing typing_;
+  Grid grid_;
+  Kernel kernel_;
+  ChainModel model_;
+  cl::Buffer inputs_;
+  cl::Buffer results_;
+  cl::Buffer sums_;
+};
+
+using Lines = std::span<const Operation>;
+
+Parameters parametersOf(const Operation& line, const Element& type) {
+  if (!line.traits.parameters.empty()) return line.traits.parameters;
+  return {{"type", std::string(type.name)}};
+}
+
+std::string methodOf(Lines lines, Timing timing) {
+  const Traits& traits = lines.front().traits;
+  std::vector<std::string> forms;
+  for (const Operation& line : lines) {
+    const std::string form = fmt::format("`{}`", line.expression);
+    if (forms.empty() || forms.back() != form) forms.push_back(form);
+  }
+  return fmt::format(
+      "{} of {}{}.", timing == Timing::Latency ? "One chain" : "Chains",
+      traits.restoresInput ? "conversions" : fmt::to_string(fmt::join(forms, ", or for integers ")),
+      traits.helper.empty() ? "" : fmt::format("; the time includes {}", traits.helper));
+}
+
+Metric metricOf(Lines lines, int order, Timing timing) {
+  const Operation& first = lines.front();
+  Metric metric = throughputMetric(first.name, order, first.summary);
+  if (timing == Timing::Latency) {
+    metric.name = "oplatency_" + first.name;
+    metric.unit = units::kNanoseconds;
+    metric.workPerIteration = 1;
+    metric.measures = fmt::format("The time until a result of `op_{}` can be used.", first.name);
+  }
+  metric.method = methodOf(lines, timing);
+  for (const Operation& line : lines) {
+    for (const Element& type : line.types) metric.rows.push_back({parametersOf(line, type)});
+  }
+  metric.make = [lines, timing](Rig& rig, const RowName& row) {
+    for (const Operation& line : lines) {
+      for (const Element& type : line.types) {
+        if (parametersOf(line, type) != row.parameters) continue;
+        return std::make_unique<Chains>(rig, line, type, timing);
+      }
+    }
+    throw std::logic_error("the instruction table has no " + row.brief());
+  };
+  return metric;
+}
+
+// An exact operation, an inexact one, a conversion and a latency.
+void chooseSamples(Metric& metric) {
+  for (std::size_t row = 0; row < metric.rows.size(); ++row) {
+    const std::string name = RowName{metric.name, metric.rows[row].parameters}.brief();
+    for (const char* sample : {"op_xor/type:int", "op_sqrt/type:float",
+                               "op_cast/from:float/to:half", "oplatency_add/type:float"}) {
+      if (name == sample) metric.sampleRows.push_back(row);
+    }
+  }
+}
+
+struct TableRegistration {
+  TableRegistration(const Table& table, int order, Timing timing = Timing::Throughput) {
+    for (auto first = table.begin(); first != table.end();) {
+      const auto end = std::find_if(
+          first, table.end(), [&](const Operation& line) { return line.name != first->name; });
+      Metric metric = metricOf({first, end}, order++, timing);
+      chooseSamples(metric);
+      const MetricRegistration registration(std::move(metric));
+      first = end;
+    }
+  }
+};
+
+const TableRegistration arithmetic(arithmeticTable(), 200);
+const TableRegistration logic(logicTable(), 300);
+const TableRegistration compound(compoundTable(), 400);
+const TableRegistration narrowing(narrowingTable(), 450);
+const TableRegistration compare(compareTable(), 500);
+const TableRegistration casts(castTable(), 600);
+const TableRegistration bits(bitTable(), 900);
+const TableRegistration latencies(latencyTable(), 1000, Timing::Latency);
+
+}  // namespace
+}  // namespace clgauge::ops

@@ -1,0 +1,94 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "../support/pattern.hpp"
+#include "typed_kernel.hpp"
+
+namespace clgauge::ops {
+namespace {
+
+constexpr std::uint32_t kChains = 16;
+
+struct Route {
+  const char* define;
+  const char* label;
+  const char* options;
+};
+
+Route routeOn(const DeviceFacts& facts) {
+  constexpr std::uint32_t kFirstNvidiaWithShuffle = 30;
+  if (facts.nvidiaCapability >= kFirstNvidiaWithShuffle) return {"BY_PTX", "shfl.sync", ""};
+  if (facts.hasExtension("cl_intel_subgroups")) return {"BY_INTEL", "intel_sub_group_shuffle", ""};
+  if (facts.hasExtension("cl_khr_subgroup_shuffle")) {
+    // OpenCL C 1.2 doesn't declare it.
+    const bool second = facts.version.starts_with("OpenCL 2");
+    return {"BY_KHR", "sub_group_shuffle", second ? "-cl-std=CL2.0" : "-cl-std=CL3.0"};
+  }
+  throw Unsupported("the device has no sub-group shuffle");
+}
+
+class Shuffle : public Workload {
+ public:
+  Shuffle(Rig& rig, const RowName& /*row*/)
+      : rig_(rig),
+        route_(routeOn(rig.facts())),
+        groups_(fullGrid(rig.facts()).groups),
+        sums_(rig.buffer(groups_ * sizeof(cl_uint))),
+        laneCount_(rig.buffer(sizeof(cl_uint))),
+        kernel_(rig.kernel({.file = "op_shuffle.cl",
+                            .name = "shuffles",
+                            .groupSize = groupSizeUpTo(rig.facts(), rig.facts().isCpu() ? 32 : 256),
+                            .defines = {{"CHAINS", kChains}, {route_.define, 1}},
+                            .options = route_.options})) {}
+
+  Shape shape() const override {
+    return {.work = static_cast<double>(kernel_.groupSize) * kChains,
+            .maxGroups = groups_,
+            .maxTrips = kMostTrips,
+            .label = fmt::format("{} x int, by {}", kChains, route_.label)};
+  }
+
+  Events launch(const Launch& launch) override {
+    return {rig_.launch(kernel_, launch.groups, sums_, laneCount_, launch.salt, launch.trips)};
+  }
+
+  void check(const Launch& launch) override {
+    const std::uint32_t lanes = rig_.read(laneCount_, 1).front();
+    if (lanes == 0 || kernel_.groupSize % lanes != 0) {
+      throw WrongResult("the size of sub-group", 0, lanes, kernel_.groupSize);
+    }
+    std::uint32_t sum = 0;
+    for (std::uint32_t lane = 0; lane < lanes; ++lane) {
+      const std::uint32_t origin = (lane + launch.trips) % lanes;
+      for (std::uint32_t c = 0; c < kChains; ++c) {
+        sum += scramble(launch.salt + origin * kChains + c) * (2 * lane + 1);
+      }
+    }
+    expectEveryGroup(rig_, sums_, launch,
+                     kernel_.groupSize / lanes * sum + kernel_.groupSize * launch.trips);
+    if (lanes == 1) throw Unsupported("the device's sub-groups have one work-item");
+  }
+
+ private:
+  Rig& rig_;
+  Route route_;
+  std::uint32_t groups_;
+  cl::Buffer sums_;
+  cl::Buffer laneCount_;
+  Kernel kernel_;
+};
+
+Metric shuffleMetric() {
+  Metric metric = throughputMetric("shuffle", 551, "Exchange of values within a sub-group");
+  metric.method = "Chains in which each work-item takes its neighbour's value.";
+  metric.rows = {{{{"type", "int"}}}};
+  metric.sampleRows = {0};
+  metric.make = factoryOf<Shuffle>();
+  return metric;
+}
+
+const MetricRegistration shuffle(shuffleMetric());
+
+}  // namespace
+}  // namespace clgauge::ops

@@ -1,0 +1,56 @@
+#include "typed_kernel.hpp"
+
+#include <fmt/format.h>
+
+#include "../support/features.hpp"
+#include "../support/half.hpp"
+#include "device/kernel_files.hpp"
+
+namespace clgauge::ops {
+
+HalfSupport halfSupport(const DeviceFacts& facts) {
+  if (!hasFp16(facts)) return HalfSupport::Storage;
+  return facts.hasExtension("cl_khr_fp16") ? HalfSupport::Extension : HalfSupport::Ptx;
+}
+
+std::string Typing::vectorName() const {
+  return width == 1 ? std::string(type.name) : fmt::format("{}{}", type.name, width);
+}
+
+Kernel typedKernel(Rig& rig, KernelSpec spec, const Typing& typing) {
+  const DeviceFacts& facts = rig.facts();
+  const Element& type = typing.type;
+  const bool usesFp16 = type == kHalf || typing.half == HalfUse::Arithmetic ||
+                        (typing.half == HalfUse::Storage && hasFp16(facts));
+  if (usesFp16) spec.feature = requireFp16(facts);
+  if (type == kDouble || typing.needsFp64) spec.feature = requireFp64(facts);
+  const HalfSupport half = usesFp16 ? halfSupport(facts) : HalfSupport::Storage;
+  spec.defines.insert(spec.defines.end(),
+                      {{"TYPE", std::string(typing.asUnsigned ? type.unsignedName() : type.name)},
+                       {"UNSIGNED", std::string(type.unsignedName())},
+                       {"BITS", type.bits},
+                       {"WIDTH", typing.width},
+                       {"IS_HALF", type == kHalf},
+                       {"HOLDS_HALF", typing.half != HalfUse::None},
+                       {"HALF_SUPPORT", static_cast<std::uint64_t>(half)},
+                       {"NVIDIA", facts.nvidiaCapability}});
+  spec.prelude += kernelFiles().at("op_types.cl");
+  return rig.kernel(spec);
+}
+
+Metric throughputMetric(const std::string& name, int order, const std::string& summary) {
+  return {.name = "op_" + name,
+          .order = order,
+          .unit = units::kGOps,
+          .workPerIteration = 1e9,
+          .perCycle = true,
+          .measures = summary + ".",
+          .sampleRows = {}};
+}
+
+void expectEveryGroup(Rig& rig, const cl::Buffer& sums, const Launch& launch, std::uint32_t sum) {
+  expectEach("the checksum of work-group", rig.read(sums, launch.groups),
+             [&](std::size_t) { return sum + launch.salt; });
+}
+
+}  // namespace clgauge::ops

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "harness/metric.hpp"
+#include "harness/rig.hpp"
+#include "operation.hpp"
+
+// What the workloads of the instruction table share.
+namespace clgauge::ops {
+
+// How a kernel gets at halves; kernels/op_types.cl has the same numbers.
+enum class HalfSupport { Storage = 0, Extension = 1, Ptx = 2 };
+HalfSupport halfSupport(const DeviceFacts& facts);
+
+struct Typing {
+  Element type;
+  bool asUnsigned = false;
+  std::uint32_t width = 1;
+  HalfUse half = HalfUse::None;
+  bool needsFp64 = false;
+
+  // "float8".
+  std::string vectorName() const;
+};
+
+// Builds `spec` on top of kernels/op_types.cl. Throws Unsupported if the device lacks a type.
+Kernel typedKernel(Rig& rig, KernelSpec spec, const Typing& typing);
+
+// `op_NAME`, with no rows yet.
+Metric throughputMetric(const std::string& name, int order, const std::string& summary);
+
+// Each group of a launch must have left the same word, which its salt is part of.
+void expectEveryGroup(Rig& rig, const cl::Buffer& sums, const Launch& launch, std::uint32_t sum);
+
+}  // namespace clgauge::ops
