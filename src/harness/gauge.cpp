@@ -14,8 +14,9 @@ namespace clgauge {
 namespace {
 
 // Long enough to hide a launch's start and tail, and far from a display driver's watchdog.
-double launchSeconds(const Settings& settings, bool usesEvents) {
-  return std::clamp(settings.minSeconds, usesEvents ? 0.004 : 0.01, 0.02);
+double launchSeconds(const Settings& settings, bool usesEvents, bool brief) {
+  const double least = usesEvents ? 0.004 : 0.01;
+  return std::clamp(settings.minSeconds, least, brief ? std::max(least, 0.005) : 0.02);
 }
 
 // A launch of a microsecond costs tens on the host, so wall time bounds the count as well.
@@ -147,8 +148,8 @@ Reading Gauge::runNext(RowRun& row, const Shape& shape, Launch launch) {
 }
 
 void Gauge::size(RowRun& row, Plan& plan) {
-  const double target = launchSeconds(settings_, stopwatch_.usesEvents());
   plan.shape = workload_->shape();
+  const double target = launchSeconds(settings_, stopwatch_.usesEvents(), plan.shape.brief);
   plan.launch = calibrate(plan.shape, target, [&](const Launch& launch) {
     return runNext(row, plan.shape, launch).seconds;
   });

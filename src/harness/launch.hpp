@@ -25,6 +25,7 @@ struct Shape {
   std::vector<std::string> variants;  // forms to try; the first wins unless another is far faster
   std::string label;
   bool mayFitCache = false;
+  bool brief = false;  // short launches show its rate, and take less time to size
 };
 
 struct Launch {
