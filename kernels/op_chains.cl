@@ -6,44 +6,58 @@
 
 T linked(T x, T y, T k, T s) { return EXPRESSION; }
 
+// The host defines EACH_CHAIN(DO) as DO(0, x1) DO(1, x2) ... DO(last, first). Named variables
+// compile faster than an array in unrolled loops.
+#define LOAD(c, next) T x##c = inputs[c];
+#define LINK(c, next) x##c = linked(x##c, next, k, s);
+#define SHOW(c, next) results[item * CHAINS + c] = x##c;
+// Not a sum. NVIDIA's assembler shares integer adds between two pipes by the load of the whole
+// kernel, so this must weigh on both alike, or most of the timed adds end up in one.
+#define HASH(c, next) hash = (hash ^ AS(UNSIGNED, x##c)) * (UNSIGNED)149;
+
 // Work-items up to `last_distinct`, which is a mask, have inputs of their own and show results.
 kernel FIXED_GROUP void chains(global uint* sums, global T* results, global const T* inputs,
-                               uint2 scalar, uint last_distinct, uint salt, uint trips) {
+                               uint2 repeated_scalar, uint last_distinct, uint salt, uint trips) {
   local uint partial[GROUP];
   const uint item = get_global_id(0);
   inputs += (item & last_distinct) * (CHAINS + 1);
   const union {
     uint2 words;
+#if WIDTH * BITS == 32
+    T value;  // an H100 is half as fast where it must spread a half over a register
+#else
     TYPE value;
-  } argument = {scalar};
-  const T s = argument.value;
+#endif
+  } scalar = {repeated_scalar};
+  const T s = scalar.value;
   const T k = inputs[CHAINS];
-  T x[CHAINS];
-#pragma unroll
-  for (uint c = 0; c < CHAINS; ++c) x[c] = inputs[c];
+  EACH_CHAIN(LOAD)
 
   uint trip = 0;
 #pragma unroll 1
   for (; trip < trips; ++trip) {
 #pragma unroll
     for (uint link = 0; link < LINKS; ++link) {
-      const T first = x[0];
-#pragma unroll
-      for (uint c = 0; c < CHAINS - 1; ++c) x[c] = linked(x[c], x[c + 1], k, s);
-      x[CHAINS - 1] = SERIAL ? first : linked(x[CHAINS - 1], first, k, s);
+      const T first = x0;
+#if SERIAL
+      LINK(0, x1)
+      x1 = first;
+#else
+      EACH_CHAIN(LINK)
+#endif
+      // The accuracy launch must see one link's error, before later links hide it.
+      if (INEXACT && last_distinct != 0) break;
     }
   }
 
   if (item <= last_distinct) {
-#pragma unroll
-    for (uint c = 0; c < CHAINS; ++c) results[item * CHAINS + c] = x[c];
+    EACH_CHAIN(SHOW)
   }
-  VECTOR(UNSIGNED) sum = 0;
-#pragma unroll
-  for (uint c = 0; c < CHAINS; ++c) sum += AS(UNSIGNED, x[c]);
+  VECTOR(UNSIGNED) hash = 0;
+  EACH_CHAIN(HASH)
 #if BITS == 64
-  sum += sum >> 32;
+  hash += hash >> 32;
 #endif
-  const uintv words = TO(uint, sum);
+  const uintv words = TO(uint, hash);
   store_group_sum(sums + get_group_id(0), SUM_LANES(words) + trip, salt, partial);
 }

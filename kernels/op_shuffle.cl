@@ -17,7 +17,8 @@ uint taken_from(uint value, uint lane) {
 #endif
 #endif
 
-kernel FIXED_GROUP void shuffles(global uint* sums, global uint* lane_count, uint salt, uint trips) {
+kernel FIXED_GROUP void shuffles(global uint* sums, global uint* lane_count, uint salt,
+                                 uint trips) {
   local uint partial[GROUP];
   const uint lane = LANE;
   const uint next = (lane + 1) % LANE_COUNT;

@@ -116,7 +116,7 @@ STEP {
 #endif
 
 #if OP_reduce_group
-void operate(local const T* from, local T* to, local TYPE* partial) {
+void operate(local const T* from, local T* to, local float* partial) {
   const uint item = get_local_id(0);
   // Enough sums to hide the latency of a CPU's adds.
   T sums[8];
@@ -126,19 +126,20 @@ void operate(local const T* from, local T* to, local TYPE* partial) {
 #pragma unroll
     for (uint s = 0; s < 8; ++s) sums[s] += from[first + s * GROUP + item];
   }
-  const T sum = (sums[0] + sums[1]) + (sums[2] + sums[3]) + (sums[4] + sums[5]) + (sums[6] + sums[7]);
-  partial[item] = SUM_LANES(sum);
+  const T sum =
+      ((sums[0] + sums[1]) + (sums[2] + sums[3])) + ((sums[4] + sums[5]) + (sums[6] + sums[7]));
+  partial[item] = (float)SUM_LANES(sum);
   barrier(CLK_LOCAL_MEM_FENCE);
   if (item == 0) {
-    TYPE total = 0;
+    float total = 0;
 #pragma unroll
     for (uint other = 0; other < GROUP; ++other) total += partial[other];
-    *(local TYPE*)to = total;
+    *(local TYPE*)to = (TYPE)total;
   }
   barrier(CLK_LOCAL_MEM_FENCE);
 }
 #else
-void operate(local const T* from, local T* to, local TYPE* unused) {
+void operate(local const T* from, local T* to, local float* unused) {
 #if OP_sort32 || OP_merge || OP_gather_mask
 #pragma unroll 1
 #else
@@ -155,7 +156,7 @@ kernel FIXED_GROUP void tiles(global uint* sums, global uint4* output, global co
                               uint zero, uint salt, uint trips) {
   local uint4 from[TILE_VECTORS] __attribute__((aligned(32)));
   local uint4 to[TILE_VECTORS] __attribute__((aligned(32)));
-  local TYPE partial_values[GROUP] __attribute__((aligned(32)));
+  local float partial_values[GROUP] __attribute__((aligned(32)));
   local uint partial[GROUP];
   for (uint i = get_local_id(0); i < TILE_VECTORS; i += GROUP) {
     from[i] = input[i];

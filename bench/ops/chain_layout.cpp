@@ -1,33 +1,45 @@
 #include "chain_layout.hpp"
 
 #include <algorithm>
+#include <bit>
 
 namespace clgauge::ops {
 namespace {
 
+bool isSlow(Cost cost) { return cost == Cost::Several || cost == Cost::Transcendental; }
+
 // A whole register, as far as OpenCL's 16 lanes go. Twelve of them fill four pipes and leave AVX2
 // four for the constants.
 ChainLayout onCpu(const DeviceFacts& facts, const Element& type, Cost cost) {
-  const std::uint32_t registerBytes = facts.nativeFloatWidth >= 16  ? 64
-                                      : facts.nativeFloatWidth >= 8 ? 32
-                                                                    : 16;
-  return {.width = std::min(16U, registerBytes / type.bytes()),
-          .chains = cost == Cost::Call      ? 6U
-                    : cost == Cost::Several ? 10U
-                                            : 12U,
-          .links = cost == Cost::Rounding ? 8U : 1U};
+  const std::uint32_t registerBytes =
+      4 * std::bit_floor(std::clamp(facts.nativeFloatWidth, 4U, 16U));
+  const std::uint32_t width = std::min(16U, registerBytes / type.bytes());
+  if (cost == Cost::Rounding) return {.width = width, .chains = 12, .links = 8};
+  if (cost == Cost::Call) return {.width = width, .chains = 6};
+  return {.width = width, .chains = isSlow(cost) ? 10U : 12U};
 }
 
-// The loop's own instructions take issue slots, so a trip of one link needs many chains. NVIDIA has
-// 255 registers for each work-item, and others spill sooner. Counts are not powers of two, at which
-// a ring of adds or xors cancels to zero.
+// The loop's own instructions take issue slots, so a trip of one link needs many chains, though
+// each adds to the compile time. NVIDIA has 255 registers for a work-item; others spill sooner. No
+// ring's length is a power of two, at which adds and xors cancel to zero.
 ChainLayout onGpu(const DeviceFacts& facts, const Element& type, Cost cost) {
   const bool nvidia = facts.nvidiaCapability != 0;
   const std::uint32_t width = type == kHalf || (type.bits == 16 && !nvidia) ? 2 : 1;
   if (cost == Cost::Rounding) return {.width = width, .chains = 8, .links = 128};
+  if (cost == Cost::Transcendental) return {.width = width, .chains = 4, .links = 32};
+  if (cost == Cost::Several) return {.width = width, .chains = nvidia ? 24U : 12U};
   if (cost == Cost::Call) return {.width = width, .chains = nvidia ? 12U : 6U};
-  const std::uint32_t registers = !nvidia ? 30 : cost == Cost::One ? 120 : 60;
+  const std::uint32_t registers = !nvidia ? 30 : cost == Cost::Quickest ? 120 : 60;
   return {.width = width, .chains = type.bits == 64 ? registers / 2 : registers};
+}
+
+// A CPU runs the loop's branch beside the chain, and a GPU waits for it. Compile time grows much
+// faster than the length of an integer chain.
+std::uint32_t serialLinks(const DeviceFacts& facts, Cost cost) {
+  const std::uint32_t most = facts.isCpu() ? 32 : 512;
+  if (cost == Cost::Rounding) return most;
+  if (cost == Cost::Call) return most / 16;
+  return isSlow(cost) ? most / 4 : most / 2;
 }
 
 }  // namespace
@@ -36,13 +48,9 @@ ChainLayout chainLayout(const DeviceFacts& facts, const Element& type, Cost cost
   if (timing == Timing::Throughput) {
     return facts.isCpu() ? onCpu(facts, type, cost) : onGpu(facts, type, cost);
   }
-  // A CPU runs the loop's branch beside the chain, and a GPU waits for it.
-  const std::uint32_t cheapLinks = facts.isCpu() ? 32 : 512;
   return {.width = type == kHalf ? 2U : 1U,
           .chains = 2,
-          .links = cost == Cost::Call      ? cheapLinks / 16
-                   : cost == Cost::Several ? cheapLinks / 4
-                                           : cheapLinks,
+          .links = serialLinks(facts, cost),
           .serial = true};
 }
 

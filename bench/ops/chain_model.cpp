@@ -49,10 +49,10 @@ Bits ChainModel::link(Bits x, Bits y, Bits k, Bits s) const {
   return operation_.reference.compute(type_, {x, y, k, s, static_cast<int>(type_.bits)});
 }
 
-void ChainModel::runTrip(Lane& lane, Bits k, Bits s) const {
+void ChainModel::advance(Lane& lane, Bits k, Bits s, std::uint32_t links) const {
   Bits* const x = lane.data();
   const std::uint32_t last = layout_.chains - 1;
-  for (std::uint32_t step = 0; step < layout_.links; ++step) {
+  for (std::uint32_t step = 0; step < links; ++step) {
     const Bits first = x[0];
     for (std::uint32_t c = 0; c < last; ++c) x[c] = link(x[c], x[c + 1], k, s);
     x[last] = layout_.serial ? first : link(x[last], first, k, s);
@@ -63,12 +63,13 @@ std::vector<Bits> ChainModel::variedResults() const {
   const std::size_t width = layout_.width;
   const std::size_t chains = layout_.chains;
   std::vector<Bits> results(kVariedItems * chains * width);
+  const std::uint32_t links = isExact(operation_, type_) ? layout_.links : 1;
   Lane lane(chains);
   for (std::size_t item = 0; item < kVariedItems; ++item) {
     for (std::size_t place = 0; place < width; ++place) {
       const Bits* in = &varied_.vectors[item * (chains + 1) * width + place];
       for (std::size_t c = 0; c < chains; ++c) lane[c] = in[c * width];
-      runTrip(lane, in[chains * width], varied_.scalar);
+      advance(lane, in[chains * width], varied_.scalar, links);
       for (std::size_t c = 0; c < chains; ++c)
         results[(item * chains + c) * width + place] = lane[c];
     }
@@ -82,7 +83,7 @@ std::vector<Bits> ChainModel::steadyResults(std::uint32_t trips) {
   Lane lane = known->second;
   for (Lane before; done < trips && lane != before; ++done) {
     before = lane;
-    runTrip(lane, steady_.vectors.back(), steady_.scalar);
+    advance(lane, steady_.vectors.back(), steady_.scalar, layout_.links);
   }
   afterTrips_[trips] = lane;
   std::vector<Bits> results;
@@ -92,7 +93,7 @@ std::vector<Bits> ChainModel::steadyResults(std::uint32_t trips) {
 
 void ChainModel::expect(std::span<const Bits> results, std::span<const Bits> wanted,
                         const std::function<double(double)>& allowance) const {
-  const bool exact = operation_.traits.ulps.of(type_) == 0;
+  const bool exact = isExact(operation_, type_);
   for (std::size_t i = 0; i < wanted.size(); ++i) {
     if (results[i] == wanted[i]) continue;
     if (exact) throw WrongResult("the bits of element", i, results[i], wanted[i]);
@@ -106,9 +107,7 @@ void ChainModel::expect(std::span<const Bits> results, std::span<const Bits> wan
 
 void ChainModel::checkVaried(std::span<const Bits> results) const {
   // The reference is rounded too, and in double it has the host library's error.
-  const double ofOneLink = operation_.traits.ulps.of(type_) + (type_ == kDouble ? 1 : 0.5);
-  // No chain magnifies a relative error, but an ulp's share of a value varies by a factor of two.
-  const double ulps = layout_.links == 1 ? ofOneLink : 2 * layout_.links * ofOneLink;
+  const double ulps = operation_.traits.ulps.of(type_) + (type_ == kDouble ? 1 : 0.5);
   expect(results, variedResults(), [&](double value) { return ulps * type_.ulpAt(value); });
 }
 
@@ -120,10 +119,11 @@ void ChainModel::checkSteady(std::span<const Bits> results, std::uint32_t trips)
 std::uint32_t ChainModel::checksum(std::span<const Bits> results) const {
   std::uint32_t total = 0;
   for (std::size_t place = 0; place < layout_.width; ++place) {
-    Bits sum = 0;
-    for (std::size_t c = 0; c < layout_.chains; ++c) sum += results[c * layout_.width + place];
-    sum = type_.wrap(sum);
-    total += static_cast<std::uint32_t>(sum + (sum >> 32U));
+    Bits hash = 0;
+    for (std::size_t c = 0; c < layout_.chains; ++c) {
+      hash = type_.wrap((hash ^ results[c * layout_.width + place]) * 149);
+    }
+    total += static_cast<std::uint32_t>(hash + (hash >> 32U));
   }
   return total;
 }

@@ -37,7 +37,7 @@ class ChainModel {
   using Lane = std::vector<Bits>;  // one value of each chain
 
   Bits link(Bits x, Bits y, Bits k, Bits s) const;
-  void runTrip(Lane& lane, Bits k, Bits s) const;
+  void advance(Lane& lane, Bits k, Bits s, std::uint32_t links) const;
   void drawVaried(Random& random);
   void drawSteady(Random& random);
   void expect(std::span<const Bits> results, std::span<const Bits> wanted,

@@ -2,6 +2,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <bit>
 
 #include "chain_model.hpp"
 #include "tables.hpp"
@@ -41,7 +42,8 @@ class Chains : public Workload {
     return {.work = layout_.serial ? layout_.links : operations,
             .maxGroups = grid_.groups,
             .maxTrips = kMostTrips,
-            .label = label()};
+            .label = label(),
+            .brief = !rig_.facts().isCpu()};
   }
 
   Events launch(const Launch& launch) override { return {start(launch, model_.steady(), 1)}; }
@@ -57,6 +59,14 @@ class Chains : public Workload {
  private:
   std::size_t itemBytes() const { return layout_.chains * layout_.width * typing_.type.bytes(); }
 
+  std::string prelude() const {
+    std::string text =
+        fmt::format("#define EXPRESSION {}\n#define EACH_CHAIN(DO)", operation_.expression);
+    for (std::uint32_t c = 1; c < layout_.chains; ++c)
+      text += fmt::format(" DO({}, x{})", c - 1, c);
+    return text + fmt::format(" DO({}, first)\n", layout_.chains - 1);
+  }
+
   Kernel build() {
     return typedKernel(rig_,
                        {.file = "op_chains.cl",
@@ -64,14 +74,15 @@ class Chains : public Workload {
                         .groupSize = grid_.groupSize,
                         .defines = {{"CHAINS", layout_.chains},
                                     {"LINKS", layout_.links},
-                                    {"SERIAL", layout_.serial}},
-                        .prelude = fmt::format("#define EXPRESSION {}\n", operation_.expression)},
+                                    {"SERIAL", layout_.serial},
+                                    {"INEXACT", !isExact(operation_, typing_.type)}},
+                        .prelude = prelude()},
                        typing_);
   }
 
   cl::Event start(const Launch& launch, const ChainInputs& inputs, cl_uint distinctItems) {
-    const cl_uint2 scalar{
-        {static_cast<cl_uint>(inputs.scalar), static_cast<cl_uint>(inputs.scalar >> 32U)}};
+    const Bits repeated = inputs.scalar * (~Bits{0} / typing_.type.wrap(~Bits{0}));
+    const auto scalar = std::bit_cast<cl_uint2>(repeated);
     return rig_.launch(kernel_, launch.groups, sums_, results_, inputs_, scalar, distinctItems - 1,
                        launch.salt, launch.trips);
   }

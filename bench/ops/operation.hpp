@@ -51,12 +51,14 @@ Draw eitherSign(double low, double high);
 Bits anyValue(const Element& type, Random& random);
 
 enum class Cost {
-  // One rounding operation, which no compiler may merge with the next. Only such a chain can
-  // safely have many links in one trip.
+  // An instruction or two that round, so that no compiler may merge a link with the next. Such
+  // a chain can safely have many links in one trip.
   Rounding,
-  One,      // about one instruction
-  Several,  // a short sequence, or an instruction of a slow unit
-  Call,     // a library function
+  Transcendental,  // an instruction of a slow unit, which can't be merged either
+  Quickest,        // one instruction of which a GPU can start one in every cycle
+  One,             // about one instruction
+  Several,         // a short sequence, or an instruction of a slow unit
+  Call,            // a library function
 };
 
 // The most error of one operation; 0 is correctly rounded.
@@ -98,6 +100,10 @@ struct Operation {
   Reference reference;
   Traits traits;
 };
+
+inline bool isExact(const Operation& operation, const Element& type) {
+  return operation.traits.ulps.of(type) == 0;
+}
 
 using Table = std::vector<Operation>;
 

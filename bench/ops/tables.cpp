@@ -21,8 +21,8 @@ Traits function(Ulps ulps) {
   return {.cost = Cost::Call, .ulps = ulps, .x = between(0.5, 4), .k = between(1, 2)};
 }
 
-Traits native(Traits traits) {
-  traits.cost = Cost::Several;
+Traits native(Traits traits, Cost cost = Cost::Transcendental) {
+  traits.cost = cost;
   traits.ulps = kNativeUlps;
   return traits;
 }
@@ -64,12 +64,12 @@ Traits quotient(double dividend) {
 
 Traits shift() { return {.s = between(3, 7)}; }
 
-Traits rectified() {
+Traits rectified(Cost cost) {
   const Draw moderate = eitherSign(1, 100);
-  return {.cost = Cost::Several, .x = moderate, .k = moderate, .steady = -1};
+  return {.cost = cost, .x = moderate, .k = moderate, .steady = -1};
 }
 
-Traits comparison() { return {.cost = Cost::Several, .helper = "turning the result into 1 or 0"}; }
+Traits comparison() { return {.helper = "turning the result into 1 or 0"}; }
 
 template <typename Value>
 Value relu(Value value) {
@@ -85,10 +85,12 @@ const Table& arithmeticTable() {
   static const Table table = {
     {"add", "Addition", allReals(), "x + k",
      reals([](Reals v) { return v.x + v.k; }), {.cost = Cost::Rounding}},
-    {"add", "", allIntegers(), "x + y", words([](Words v) { return v.x + v.y; })},
+    {"add", "", allIntegers(), "x + y",
+     words([](Words v) { return v.x + v.y; }), {.cost = Cost::Quickest}},
     {"sub", "Subtraction", allReals(), "x - k",
      reals([](Reals v) { return v.x - v.k; }), {.cost = Cost::Rounding}},
-    {"sub", "", allIntegers(), "x - y", words([](Words v) { return v.x - v.y; })},
+    {"sub", "", allIntegers(), "x - y",
+     words([](Words v) { return v.x - v.y; }), {.cost = Cost::Quickest}},
     {"mul", "Multiplication", allReals(), "x * k",
      reals([](Reals v) { return v.x * v.k; }), product()},
     {"mul", "", allIntegers(), "PRODUCT(x, y)", words([](Words v) { return v.x * v.y; })},
@@ -100,26 +102,28 @@ const Table& arithmeticTable() {
      numbers([](auto v) { return std::min(v.x, v.y); })},
     {"max", "The greater of two values", allTypes(), "max(x, y)",
      numbers([](auto v) { return std::max(v.x, v.y); })},
-    {"abs", "Absolute value", allReals(), "fabs(y)", reals([](Reals v) { return std::abs(v.y); })},
+    {"abs", "Absolute value", allReals(), "fabs(y)",
+     reals([](Reals v) { return std::abs(v.y); }), {.cost = Cost::Quickest}},
     {"abs", "", allIntegers(), "AS(TYPE, abs(y))",
      integers([](Integers v) { return std::abs(v.y); })},
     {"relu", "The greater of a value and zero", {kHalf, kFloat, kInt}, "max(y, ZERO)",
      numbers([](auto v) { return relu(v.y); })},
-    {"leaky_relu", "Scaling of negative values only", shortReals(), "y < ZERO ? y * s : y",
-     reals([](Reals v) { return v.y < 0 ? v.y * v.s : v.y; }),
-     {.cost = Cost::Several, .s = between(0.1, 0.3), .steady = 1}},
+    {"leaky_relu", "Scaling of negative values only", shortReals(), "max(x, x * s)",
+     reals([](Reals v) { return std::max(v.x, v.x * v.s); }),
+     {.cost = Cost::Rounding, .s = between(0.97, 0.99), .steady = 1}},
 
     {"add_scalar", "Addition of a scalar", shortReals(), "x + s",
      reals([](Reals v) { return v.x + v.s; }), {.cost = Cost::Rounding}},
-    {"add_scalar", "", {kShort, kInt}, "y + s", words([](Words v) { return v.y + v.s; })},
+    {"add_scalar", "", {kShort, kInt}, "y + s",
+     words([](Words v) { return v.y + v.s; }), {.cost = Cost::Quickest}},
     {"mul_scalar", "Multiplication by a scalar", shortReals(), "x * s",
      reals([](Reals v) { return v.x * v.s; }), product()},
     {"mul_scalar", "", {kShort, kInt}, "PRODUCT(x, s)",
      words([](Words v) { return v.x * v.s; }), {.steady = 12345}},
     {"min_scalar", "The lesser of a value and a scalar", {kHalf, kFloat, kShort, kInt}, "min(y, s)",
      numbers([](auto v) { return std::min(v.y, v.s); })},
-    {"max_scalar", "The greater of a value and a scalar", {kHalf, kFloat, kShort, kInt}, "max(y, s)",
-     numbers([](auto v) { return std::max(v.y, v.s); })},
+    {"max_scalar", "The greater of a value and a scalar", {kHalf, kFloat, kShort, kInt},
+     "max(y, s)", numbers([](auto v) { return std::max(v.y, v.s); })},
 
     {"recip", "Reciprocal", allReals(), "ONE / x",
      reals([](Reals v) { return 1 / v.x; }), function({1, 2.5, 0})},
@@ -142,13 +146,13 @@ const Table& arithmeticTable() {
       .s = between(0.25, 0.75)}},
 
     {"native_divide", "Approximate division", {kFloat}, "native_divide(k, x)",
-     reals([](Reals v) { return v.k / v.x; }), native(function({}))},
+     reals([](Reals v) { return v.k / v.x; }), native(function({}), Cost::Several)},
     {"native_recip", "Approximate reciprocal", {kFloat}, "native_recip(x)",
-     reals([](Reals v) { return 1 / v.x; }), native(function({}))},
+     reals([](Reals v) { return 1 / v.x; }), native(function({}), Cost::Several)},
     {"native_sqrt", "Approximate square root", {kFloat}, "native_sqrt(x)",
-     reals([](Reals v) { return std::sqrt(v.x); }), native(function({}))},
+     reals([](Reals v) { return std::sqrt(v.x); }), native(function({}), Cost::Several)},
     {"native_rsqrt", "Approximate reciprocal square root", {kFloat}, "native_rsqrt(x)",
-     reals([](Reals v) { return 1 / std::sqrt(v.x); }), native(function({}))},
+     reals([](Reals v) { return 1 / std::sqrt(v.x); }), native(function({}), Cost::Several)},
     {"native_exp", "Approximate exponential", {kFloat}, "native_exp(-x)",
      reals([](Reals v) { return std::exp(-v.x); }), native(negated({}))},
     {"native_exp2", "Approximate power of two", {kFloat}, "native_exp2(-x)",
@@ -193,11 +197,15 @@ const Table& compoundTable() {
      reals([](Reals v) { return std::fma(v.s, v.x, v.k); }), multiplyAdd()},
     {"fma_relu", "Multiply-add then relu, counted as one", shortReals(), "max(fma(x, k, k), ZERO)",
      reals([](Reals v) { return relu(std::fma(v.x, v.k, v.k)); }),
-     {.cost = Cost::Several, .x = eitherSign(1.5, 3), .steady = 1}},
-    {"add_relu", "Addition then relu, counted as one", {kHalf, kFloat, kShort},
-     "max((T)(x + k), ZERO)", numbers([](auto v) { return relu(v.x + v.k); }), rectified()},
-    {"sub_relu", "Subtraction then relu, counted as one", {kHalf, kFloat, kShort},
-     "max((T)(k - x), ZERO)", numbers([](auto v) { return relu(v.k - v.x); }), rectified()},
+     {.cost = Cost::Rounding, .x = eitherSign(1.5, 3), .k = eitherSign(0.9, 1), .steady = 1}},
+    {"add_relu", "Addition then relu, counted as one", shortReals(), "max(x + k, ZERO)",
+     reals([](Reals v) { return relu(v.x + v.k); }), rectified(Cost::Rounding)},
+    {"add_relu", "", {kShort}, "max((T)(x + k), ZERO)",
+     integers([](Integers v) { return relu(v.x + v.k); }), rectified(Cost::One)},
+    {"sub_relu", "Subtraction then relu, counted as one", shortReals(), "max(k - x, ZERO)",
+     reals([](Reals v) { return relu(v.k - v.x); }), rectified(Cost::Rounding)},
+    {"sub_relu", "", {kShort}, "max((T)(k - x), ZERO)",
+     integers([](Integers v) { return relu(v.k - v.x); }), rectified(Cost::One)},
   };
   return table;
 }
@@ -231,10 +239,10 @@ const Table& bitTable() {
      words([](Words v) -> Bits { return std::popcount(v.x); }), counting()},
     {"clz", "The number of leading zeros", {kInt, kLong}, "clz(x)",
      words([](Words v) { return leadingZeros(v.x, v.bits); }), counting()},
-    {"first_set", "The index of the lowest set bit; OpenCL C 1.2 has no function for it",
+    {"first_set", "The index of the lowest set bit",
      {kInt, kLong}, "popcount(~x & (x - ONE))",
      words([](Words v) -> Bits { return std::min(std::countr_zero(v.x), v.bits); }), counting()},
-    {"sign_bits", "The number of leading bits that repeat the sign; OpenCL C has no function for it",
+    {"sign_bits", "The number of leading bits that repeat the sign",
      {kInt, kLong}, "clz(x ^ (x >> (BITS - 1))) - ONE",
      integers([](Integers v) -> std::int64_t {
        return leadingZeros(v.x < 0 ? ~v.x : v.x, v.bits) - 1;

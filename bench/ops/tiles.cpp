@@ -66,7 +66,8 @@ class Tiles : public Workload {
             .maxGroups = grid_.groups,
             .maxTrips = kMostTrips,
             .label = fmt::format("{} in local memory, groups of {}", typing_.vectorName(),
-                                 kernel_.groupSize)};
+                                 kernel_.groupSize),
+            .brief = !rig_.facts().isCpu()};
   }
 
   Events launch(const Launch& launch) override {
