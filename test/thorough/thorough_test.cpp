@@ -7,20 +7,32 @@ namespace clgauge::test {
 namespace {
 
 // Posing as a GPU gives the layouts with many work-items in a group, where races can be.
-TEST(Oclgrind, FindsNoRaceAndNoStrayAccessInAnyTemplate) {
+std::pair<Measured, std::string> underOclgrind(const Words& rows, Environment faults = {}) {
   const TemporaryFolder folder;
   const auto log = folder.path() / "findings";
-  Environment environment = withFaults({{"GPU_FROM", "0"}});
+  faults["GPU_FROM"] = "0";
+  Environment environment = withFaults(faults);
   environment.insert({{"OCL_ICD_VENDORS", "/usr/lib/oclgrind/liboclgrind-rt-icd.so"},
                       {"OCLGRIND_DATA_RACES", "1"},
                       {"OCLGRIND_MAX_WGSIZE", "64"},
                       {"OCLGRIND_LOG", log}});
-  const Measured run = measure(filterFor(sampleRows()), environment,
-                               {"--benchmark_dry_run", "--max_memory=1M", "--timeout=300"});
+  Measured run = measure(filterFor(rows), environment,
+                         {"--benchmark_dry_run", "--max_memory=1M", "--timeout=300"});
+  return {std::move(run), readFile(log)};
+}
+
+TEST(Oclgrind, FindsNoRaceAndNoStrayAccessInAnyTemplate) {
+  const auto [run, findings] = underOclgrind(sampleRows());
   EXPECT_EQ(run.exitCode, 0) << run;
   EXPECT_EQ(run.result.fact("platform_name"), "Oclgrind");
   EXPECT_GE(run.result.rows.size(), 13U);
-  EXPECT_EQ(readFile(log), "");
+  EXPECT_EQ(findings, "");
+}
+
+TEST(Oclgrind, WouldFindAMissingBarrier) {
+  const Environment noBarrier = {{"REPLACE", "barrier(CLK_LOCAL_MEM_FENCE);"}};
+  EXPECT_THAT(underOclgrind({"gmem_readbw/width:4"}, noBarrier).second,
+              testing::HasSubstr("data race"));
 }
 
 TEST(EveryRow, RunsOnPocl) {
