@@ -10,15 +10,26 @@ T linked(T x, T y, T k, T s) { return EXPRESSION; }
 // compile faster than an array in unrolled loops.
 #define LOAD(c, next) T x##c = inputs[c];
 #define LINK(c, next) x##c = linked(x##c, next, k, s);
-#define SHOW(c, next) results[item * CHAINS + c] = x##c;
-// Not a sum. NVIDIA's assembler shares integer adds between two pipes by the load of the whole
-// kernel, so this must weigh on both alike, or most of the timed adds end up in one.
+#define SHOW(c, next) results[c] = x##c;
+
+// NVIDIA's assembler shares integer adds between two pipes by the load of the whole kernel, loop
+// or not. So the code after the loop must weigh on both alike: a logic operation and a multiply
+// for each chain, and an atomic in place of store_group_sum's adds. With plain sums an H100 does
+// 86 adds a cycle, not 124.
 #define HASH(c, next) hash = (hash ^ AS(UNSIGNED, x##c)) * (UNSIGNED)149;
+
+void store_total(global uint* to, uint value, uint salt, local uint* total) {
+  if (get_local_id(0) == 0) *total = salt;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  atomic_add(total, value);
+  barrier(CLK_LOCAL_MEM_FENCE);
+  if (get_local_id(0) == 0) *to = *total;
+}
 
 // Work-items up to `last_distinct`, which is a mask, have inputs of their own and show results.
 kernel FIXED_GROUP void chains(global uint* sums, global T* results, global const T* inputs,
                                uint2 repeated_scalar, uint last_distinct, uint salt, uint trips) {
-  local uint partial[GROUP];
+  local uint total;
   const uint item = get_global_id(0);
   inputs += (item & last_distinct) * (CHAINS + 1);
   const union {
@@ -51,6 +62,7 @@ kernel FIXED_GROUP void chains(global uint* sums, global T* results, global cons
   }
 
   if (item <= last_distinct) {
+    results += item * CHAINS;
     EACH_CHAIN(SHOW)
   }
   VECTOR(UNSIGNED) hash = 0;
@@ -59,5 +71,5 @@ kernel FIXED_GROUP void chains(global uint* sums, global T* results, global cons
   hash += hash >> 32;
 #endif
   const uintv words = TO(uint, hash);
-  store_group_sum(sums + get_group_id(0), SUM_LANES(words) + trip, salt, partial);
+  store_total(sums + get_group_id(0), SUM_LANES(words) + trip, salt, &total);
 }

@@ -27,7 +27,7 @@ ChainLayout onGpu(const DeviceFacts& facts, const Element& type, Cost cost) {
   const std::uint32_t width = type == kHalf || (type.bits == 16 && !nvidia) ? 2 : 1;
   if (cost == Cost::Rounding) return {.width = width, .chains = 8, .links = 128};
   if (cost == Cost::Transcendental) return {.width = width, .chains = 4, .links = 32};
-  if (cost == Cost::Several) return {.width = width, .chains = nvidia ? 24U : 12U};
+  if (cost == Cost::Several) return {.width = width, .chains = nvidia ? 48U : 12U};
   if (cost == Cost::Call) return {.width = width, .chains = nvidia ? 12U : 6U};
   const std::uint32_t registers = !nvidia ? 30 : cost == Cost::Quickest ? 120 : 60;
   return {.width = width, .chains = type.bits == 64 ? registers / 2 : registers};

@@ -21,7 +21,7 @@ Traits function(Ulps ulps) {
   return {.cost = Cost::Call, .ulps = ulps, .x = between(0.5, 4), .k = between(1, 2)};
 }
 
-Traits native(Traits traits, Cost cost = Cost::Transcendental) {
+Traits native(Traits traits, Cost cost = Cost::Several) {
   traits.cost = cost;
   traits.ulps = kNativeUlps;
   return traits;
@@ -146,13 +146,13 @@ const Table& arithmeticTable() {
       .s = between(0.25, 0.75)}},
 
     {"native_divide", "Approximate division", {kFloat}, "native_divide(k, x)",
-     reals([](Reals v) { return v.k / v.x; }), native(function({}), Cost::Several)},
+     reals([](Reals v) { return v.k / v.x; }), native(function({}))},
     {"native_recip", "Approximate reciprocal", {kFloat}, "native_recip(x)",
-     reals([](Reals v) { return 1 / v.x; }), native(function({}), Cost::Several)},
+     reals([](Reals v) { return 1 / v.x; }), native(function({}))},
     {"native_sqrt", "Approximate square root", {kFloat}, "native_sqrt(x)",
-     reals([](Reals v) { return std::sqrt(v.x); }), native(function({}), Cost::Several)},
+     reals([](Reals v) { return std::sqrt(v.x); }), native(function({}))},
     {"native_rsqrt", "Approximate reciprocal square root", {kFloat}, "native_rsqrt(x)",
-     reals([](Reals v) { return 1 / std::sqrt(v.x); }), native(function({}), Cost::Several)},
+     reals([](Reals v) { return 1 / std::sqrt(v.x); }), native(function({}))},
     {"native_exp", "Approximate exponential", {kFloat}, "native_exp(-x)",
      reals([](Reals v) { return std::exp(-v.x); }), native(negated({}))},
     {"native_exp2", "Approximate power of two", {kFloat}, "native_exp2(-x)",
@@ -162,9 +162,10 @@ const Table& arithmeticTable() {
     {"native_log2", "Approximate binary logarithm", {kFloat}, "native_log2(x) + k",
      reals([](Reals v) { return std::log2(v.x) + v.k; }), native(lifted({}))},
     {"native_sin", "Approximate sine", {kFloat}, "native_sin(x) + k",
-     reals([](Reals v) { return std::sin(v.x) + v.k; }), native(lifted({}))},
+     reals([](Reals v) { return std::sin(v.x) + v.k; }), native(lifted({}), Cost::Transcendental)},
     {"native_cos", "Approximate cosine", {kFloat}, "native_cos(x)",
-     reals([](Reals v) { return std::cos(v.x); }), native({.x = between(0.1, 1)})},
+     reals([](Reals v) { return std::cos(v.x); }),
+     native({.x = between(0.1, 1)}, Cost::Transcendental)},
   };
   return table;
 }
