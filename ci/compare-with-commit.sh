@@ -29,7 +29,7 @@ skip() {
 base=$(mktemp -d)
 trap 'rm -rf "$base"' EXIT
 git archive "$commit" | tar -x -C "$base"
-(cd "$base" && ci/bench.sh --version) >&2 || skip "does not build"
+(cd "$base" && CLGAUGE_BUILD=$base/build ci/bench.sh --version) >&2 || skip "does not build"
 "$base/build/bench" --benchmark_list_tests "${measuring_flags[@]}" >/dev/null ||
   skip "lacks these rows or flags"
 

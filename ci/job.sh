@@ -2,7 +2,7 @@
 # Sourced by the scripts that measure and compare. They run in the root of a built checkout.
 
 # shellcheck disable=SC2034  # read by those scripts
-bench=${BENCH:-build/bench}
+bench=${BENCH:-${CLGAUGE_BUILD:-build}/bench}
 
 # Ends with the calling script's opening comment.
 usage() {

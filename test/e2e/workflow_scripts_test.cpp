@@ -115,7 +115,7 @@ class RepositoryScripts : public WorkflowScripts {
         flags);
   }
 
-  static constexpr const char* kBuild = "mkdir build; cp program build/bench";
+  static constexpr const char* kBuild = "mkdir $CLGAUGE_BUILD; cp program $CLGAUGE_BUILD/bench";
 };
 
 TEST_F(RepositoryScripts, AChangeFailsAgainstAFasterBaseOnly) {
