@@ -106,7 +106,7 @@ void Instruments::annotate(const RowRun& row, Row& figures) {
   if (spec_) {
     figures.peak = spec_->peakFor(row.name, facts_.name, figures.unit, unitCyclesPerSecond());
   }
-  if (!figures.peak) figures.peak = peakOf(row.metric->limitedBy, facts_, hardware_, clockMhz_);
+  if (!figures.peak) figures.peak = peakOf(row.limitedBy, facts_, hardware_, clockMhz_);
 }
 
 }  // namespace clgauge

@@ -24,6 +24,7 @@ enum class RowUse {
 struct RowSpec {
   Parameters parameters;  // texts before whole numbers
   RowUse use = RowUse::OnRequest;
+  Resource limitedBy = Resource::None;  // where the rows of a metric differ in it
 };
 
 // Everything that the harness, the reporters and the docs know of a metric.

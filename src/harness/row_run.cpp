@@ -73,7 +73,9 @@ std::vector<RowRun> selectRows(const std::vector<Metric>& metrics, const std::st
       RowName name{metric.name, spec.parameters};
       const bool wanted = filter.empty() ? metric.level0 && spec.use != RowUse::OnRequest
                                          : std::regex_search(name.full(), expression) != excludes;
-      if (wanted) rows.push_back({.metric = &metric, .name = std::move(name)});
+      if (!wanted) continue;
+      const Resource limit = spec.limitedBy == Resource::None ? metric.limitedBy : spec.limitedBy;
+      rows.push_back({.metric = &metric, .name = std::move(name), .limitedBy = limit});
     }
   }
   if (rows.empty()) rejectUnmatched(metrics, filter);

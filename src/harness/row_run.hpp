@@ -24,6 +24,7 @@ struct Plan {
 struct RowRun {
   const Metric* metric = nullptr;
   RowName name;
+  Resource limitedBy = Resource::None;
   std::optional<Plan> plan;
   std::optional<Omission> omission;
   std::uint64_t nextGroup = 0;
