@@ -29,18 +29,46 @@ TopClock topClockOf(const DeviceFacts& facts, const HardwareFacts& hardware, dou
   return {std::max(measured, stated > 0 ? stated : plausibleClock(facts.clockMhz))};
 }
 
+// Multiply-adds, or bytes of local memory, of one unit in a cycle.
+unsigned rateOf(Resource resource, const UnitRates& rates) {
+  switch (resource) {
+    case Resource::LocalMemory:
+      return rates.localBytes;
+    case Resource::Fp32:
+      return rates.fp32Lanes;
+    case Resource::Fp64:
+      return rates.fp64Lanes;
+    case Resource::Fp16:
+      return rates.fp16Lanes;
+    case Resource::Int32:
+      return rates.int32Lanes;
+    case Resource::Dot8:
+      return 4 * rates.dot8Lanes;
+    case Resource::MatrixFp16:
+      return rates.matrixFp16Lanes;
+    case Resource::MatrixTf32:
+      return rates.matrixFp16Lanes / 2;
+    case Resource::MatrixFp64:
+      return rates.matrixFp64Lanes;
+    case Resource::Matrix8Bit:
+      return 2 * rates.matrixFp16Lanes;
+    case Resource::None:
+    case Resource::Bus:
+    case Resource::GlobalMemory:
+      break;
+  }
+  return 0;
+}
+
 std::optional<Peak> processorPeak(Resource resource, const Processor& processor, TopClock clock) {
   const bool isMemory = resource == Resource::LocalMemory;
-  const UnitRates& rates = processor.rates;
-  const unsigned lanes = resource == Resource::Fp32 ? rates.fp32Lanes : rates.fp64Lanes;
-  const unsigned perCycle = isMemory ? rates.localBytes : 2 * lanes;
-  const double value = clock.mhz * processor.units * perCycle / 1e3;
+  const unsigned rate = rateOf(resource, processor.rates);
+  const double value = clock.mhz * processor.units * rate * (isMemory ? 1 : 2) / 1e3;
   if (value <= 0) return std::nullopt;
   const bool certain = processor.confirmed && clock.fromNvml;
   return Peak{value, kindOf(certain),
               fmt::format("{}{} {} x {} {} at {:.0f} MHz", certain ? "NVML: " : "", processor.units,
-                          processor.unitName, isMemory ? perCycle : lanes, isMemory ? "B" : "FMA",
-                          clock.mhz)};
+                          processor.unitName, rate, isMemory ? "B" : "FMA", clock.mhz)};
 }
 
 std::optional<Peak> dramPeak(std::string_view origin, unsigned busBits, unsigned mhz,
@@ -97,16 +125,11 @@ std::optional<Peak> peakOf(Resource resource, const DeviceFacts& facts,
       return facts.sharesHostMemory ? std::nullopt : busPeak(hardware);
     case Resource::GlobalMemory:
       return facts.sharesHostMemory ? std::nullopt : globalMemoryPeak(hardware);
-    case Resource::LocalMemory:
-    case Resource::Fp32:
-    case Resource::Fp64:
+    default:
       return processorPeak(
           resource, processorOf(facts, hardware),
           topClockOf(facts, hardware, plausibleClock(measuredClockMhz.value_or(0))));
-    case Resource::None:
-      break;
   }
-  return std::nullopt;
 }
 
 std::optional<unsigned> trustedComputeUnits(const DeviceFacts& facts,

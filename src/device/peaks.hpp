@@ -8,7 +8,7 @@
 
 namespace clgauge {
 
-// In GB/s or GFLOP/s; nothing where it is unknown. A CPU has none without a measured clock.
+// In GB/s, GFLOP/s or GOP/s; nothing where it is unknown. A CPU has none without a measured clock.
 std::optional<Peak> peakOf(Resource resource, const DeviceFacts& facts,
                            const HardwareFacts& hardware, std::optional<double> measuredClockMhz);
 

@@ -79,13 +79,27 @@ Processor onDriversWord(const DeviceFacts& facts, UnitRates rates) {
 }
 
 UnitRates nvidiaRates(unsigned capability) {
-  // Local memory has 32 banks of 4 bytes in all of them.
+  // In the order of UnitRates. Matrix rates are left out where they differ between the GeForce and
+  // the professional cards of one capability, and from 10.0, where mma.sync can't reach them.
   static const std::map<unsigned, UnitRates> kByCapability = {
-      {50, {128, 4, 128}},  {52, {128, 4, 128}},  {53, {128, 4, 128}},   {60, {64, 32, 128}},
-      {61, {128, 4, 128}},  {62, {128, 4, 128}},  {70, {64, 32, 128}},   {72, {64, 0, 128}},
-      {75, {64, 2, 128}},   {80, {64, 32, 128}},  {86, {128, 2, 128}},   {87, {128, 0, 128}},
-      {89, {128, 2, 128}},  {90, {128, 64, 128}}, {100, {128, 64, 128}}, {103, {128, 0, 128}},
-      {120, {128, 2, 128}}, {121, {128, 0, 128}}};
+      {50, {128, 4, 128}},
+      {52, {128, 4, 128}},
+      {53, {128, 4, 128, 256}},
+      {60, {64, 32, 128, 128}},
+      {61, {128, 4, 128}},
+      {62, {128, 4, 128, 256}},
+      {70, {64, 32, 128, 128, 64, 64}},
+      {72, {64, 0, 128, 128, 64, 64}},
+      {75, {64, 2, 128, 128, 64, 64}},
+      {80, {64, 32, 128, 256, 64, 64, 1024, 64}},
+      {86, {128, 2, 128, 128, 64, 64}},
+      {87, {128, 0, 128}},
+      {89, {128, 2, 128, 128, 64, 64}},
+      {90, {128, 64, 128, 256, 64, 64, 2048, 128}},
+      {100, {128, 64, 128}},
+      {103, {128, 0, 128}},
+      {120, {128, 2, 128}},
+      {121, {128, 0, 128}}};
   const auto found = kByCapability.find(capability);
   return found == kByCapability.end() ? UnitRates{} : found->second;
 }
@@ -115,6 +129,7 @@ UnitRates ratesOf(const AmdFacts& amd) {
   const bool twoPerLane = fullRateFp64 || amd.major >= 11;  // packed, or issued in pairs
   UnitRates rates{.fp32Lanes = twoPerLane ? 2 * lanes : lanes,
                   .localBytes = amd.localBanks == 32 ? 4 * amd.localBanks * (lanes / 64) : 0};
+  if (amd.major == 9 || amd.major == 10) rates.fp16Lanes = 2 * lanes;
   if (fullRateFp64) rates.fp64Lanes = lanes;
   if (amd.major == 10) rates.fp64Lanes = lanes / 16;
   return rates;
@@ -125,7 +140,8 @@ Processor intelProcessor(const DeviceFacts& facts, const IntelFacts& intel) {
   const unsigned onTheDie = intel.slices * intel.subSlicesPerSlice * intel.unitsPerSubSlice;
   if (facts.computeUnits > onTheDie) return {};
   const bool knownWidth = intel.smallestSubGroup == 8 || intel.smallestSubGroup == 16;
-  return onDriversWord(facts, {.fp32Lanes = knownWidth ? intel.smallestSubGroup : 0});
+  const unsigned lanes = knownWidth ? intel.smallestSubGroup : 0;
+  return onDriversWord(facts, {.fp32Lanes = lanes, .fp16Lanes = 2 * lanes});
 }
 
 }  // namespace

@@ -10,6 +10,13 @@ enum class Resource {
   LocalMemory,
   Fp32,  // multiply-adds, each counted as two operations
   Fp64,
+  Fp16,
+  Int32,
+  Dot8,        // dot products of four bytes, each counted as eight operations
+  MatrixFp16,  // dense, with fp32 sums; bfloat16 too
+  MatrixTf32,
+  MatrixFp64,
+  Matrix8Bit,  // fp8 and int8
 };
 
 }  // namespace clgauge

@@ -61,14 +61,28 @@ TEST(Peaks, H100) {
   EXPECT_EQ(h100().units(), 132U);
 }
 
+TEST(Peaks, H100BeyondFp32) {
+  expectPeak(h100(), Fp16, 133'816, Hardware);
+  expectPeak(h100(), Int32, 33'454, Hardware);
+  expectPeak(h100(), Dot8, 133'816, Hardware);
+  expectPeak(h100(), MatrixFp16, 1'070'531, Hardware);
+  expectPeak(h100(), MatrixTf32, 535'265, Hardware);
+  expectPeak(h100(), MatrixFp64, 66'908, Hardware);
+  expectPeak(h100(), Matrix8Bit, 2'141'061, Hardware);
+}
+
 TEST(Peaks, OtherNvidiaCardsMatchTheirDataSheets) {
   expectPeak(h100({16'896, 1980, 6016, 3201}), GlobalMemory, 4814, Hardware);  // H200
   const Machine a100{gpu(108, 1410, 80), {.nvml = NvmlFacts{6912, 1410, 5120, 1215, {4, 16}, 4}}};
   expectPeak(a100, Fp32, 19'492, Hardware);
   expectPeak(a100, Fp64, 9746, Hardware);
+  expectPeak(a100, Fp16, 77'967, Hardware);
+  expectPeak(a100, MatrixFp16, 311'869, Hardware);
+  expectPeak(a100, MatrixFp64, 19'492, Hardware);
   expectPeak(a100, Bus, 31.5, Hardware);
   const Machine rtx4090{gpu(128, 2520, 89), {.nvml = NvmlFacts{16'384, 3105, 384, 10'501}}};
   expectPeak(rtx4090, GlobalMemory, 1008, Hardware);
+  EXPECT_FALSE(rtx4090.peak(MatrixFp16));
 }
 
 TEST(Peaks, ASlowCardKeepsItsPeakAndAnOverclockedOneCannotFail) {
@@ -133,6 +147,7 @@ TEST(Peaks, AmdCardsMatchTheirDataSheets) {
   EXPECT_FALSE(w9100.peak(Fp64));
   const Machine mi300x{gpu(304, 2100), {.amd = AmdFacts{9, 4, 4, 16, 32, 256}, .pci = {{}, 1300}}};
   expectPeak(mi300x, Fp32, 163'430, Estimated);
+  expectPeak(mi300x, Fp16, 163'430, Estimated);
   expectPeak(mi300x, Fp64, 81'715, Estimated);
   expectPeak(mi300x, GlobalMemory, 5325, Estimated);
   Machine rx7900xtx{gpu(48, 2500), {.amd = AmdFacts{11, 0, 4, 32, 32, 12}, .pci = {{4, 16}, 1250}}};
@@ -145,6 +160,7 @@ TEST(Peaks, AmdCardsMatchTheirDataSheets) {
 TEST(Peaks, IntelCardsMatchTheirDataSheets) {
   Machine a770{gpu(512, 2400), {.intel = IntelFacts{8, 4, 16, 8}}};
   expectPeak(a770, Fp32, 19'661, Estimated);
+  expectPeak(a770, Fp16, 39'322, Estimated);
   expectPeak({gpu(1024, 1600), {.intel = IntelFacts{2, 64, 8, 16}}}, Fp32, 52'429, Estimated);
   EXPECT_FALSE(a770.peak(Fp64) || a770.peak(GlobalMemory));
   a770.facts.computeUnits = 513;
@@ -155,6 +171,7 @@ TEST(Peaks, ACpuCountsCoresAndTheVectorsThatItMayUse) {
   expectPeak(zen3(), Fp32, 192, Estimated);
   expectPeak(zen3(), Fp64, 96, Estimated);
   EXPECT_FALSE(zen3().peak(GlobalMemory) || zen3().peak(LocalMemory) || zen3().peak(Bus));
+  EXPECT_FALSE(zen3().peak(Fp16) || zen3().peak(Int32) || zen3().peak(MatrixFp16));
   Machine xeon = host({"GenuineIntel", 6, 0x8F, true, true, false, 112, 16, 8});
   expectPeak(xeon, Fp32, 1536, Estimated);
   EXPECT_EQ(xeon.units(), 8U);
