@@ -29,7 +29,8 @@ class Atomics : public Workload {
 
  protected:
   Events launchOn(const cl::Buffer& results, const Launch& launch) {
-    return {rig_.launch(kernel_, launch.groups, results, spread_, launch.salt, launch.trips)};
+    return {rig_.launch(kernel_, launch.groups, results, spread_, cl_uint{0}, launch.salt,
+                        launch.trips)};
   }
 
   static std::uint32_t addedBy(std::uint32_t firstItem, std::uint32_t items, const Launch& launch) {

@@ -1,18 +1,22 @@
 // Each work-item adds its own odd number to a counter, ADDS times a trip. Counters are `spread`
-// words apart, so 0 gives all items the same one. The compiler can't know that, and so can't have
-// one item add for its neighbours.
+// words apart, so 0 gives all items the same one. The compiler knows neither that nor `zero`, so it
+// can't have one item add for its neighbours, or merge an item's adds.
 
-#define ADD_TO(counter)                                                  \
-  const uint addend = odd_key(get_global_id(0), salt);                   \
-  _Pragma("unroll 1") for (uint trip = 0; trip < trips; ++trip) {        \
-    _Pragma("unroll") for (uint add = 0; add < ADDS; ++add) atomic_add(counter, addend); \
+#define ADD_TO(counter)                                           \
+  const uint addend = odd_key(get_global_id(0), salt);            \
+  _Pragma("unroll 1") for (uint trip = 0; trip < trips; ++trip) { \
+    _Pragma("unroll") for (uint add = 0; add < ADDS; ++add) {     \
+      atomic_add(counter + add * zero, addend);                   \
+    }                                                             \
   }
 
-kernel FIXED_GROUP void add_global(global uint* counters, uint spread, uint salt, uint trips) {
+kernel FIXED_GROUP void add_global(global uint* counters, uint spread, uint zero, uint salt,
+                                   uint trips) {
   ADD_TO(counters + get_global_id(0) * spread)
 }
 
-kernel FIXED_GROUP void add_local(global uint* sums, uint spread, uint salt, uint trips) {
+kernel FIXED_GROUP void add_local(global uint* sums, uint spread, uint zero, uint salt,
+                                  uint trips) {
   local uint counters[GROUP];
   local uint partial[GROUP];
   counters[get_local_id(0)] = 0;
