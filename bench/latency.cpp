@@ -9,7 +9,7 @@ namespace clgauge {
 namespace {
 
 // Prime, so that a walk cut short seldom ends on the same node.
-constexpr std::uint32_t kHopsPerTrip = 251;
+constexpr std::uint32_t kHopsPerTrip = 257;
 
 // One work-item's walk round a chain. Each launch goes on from where the last one ended, or a
 // large chain would be walked only as far as the caches remember.

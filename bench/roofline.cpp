@@ -17,18 +17,26 @@ constexpr std::uint32_t kNoiseShift = 11;
 // Enough in a loop's body to hide the loop; rows beyond it share one kernel.
 constexpr std::uint32_t kMostLinks = 16;
 
-// `runs` is the number of chains: as for maxspflops, a CPU needs 12 registers of them. The size of
-// a tile must not depend on the work-group's, since the data outlives a kernel that is built again.
-TileLayout mixedLayout(const DeviceFacts& facts, std::uint64_t mostBytes) {
+// The data is filled in blocks that suit every row. `runs` is the number of chains: as for
+// maxspflops, a CPU needs 12 registers of them. The size of a block must not depend on the
+// work-group's, since the data outlives a kernel that is built again.
+TileLayout blockLayout(const DeviceFacts& facts, std::uint64_t mostBytes) {
   TileLayout layout{.width = 4, .runs = 8};
   if (facts.isCpu()) {
     layout = {.width = std::bit_floor(std::clamp(facts.nativeFloatWidth, 4U, 16U)), .runs = 12};
   }
-  const std::uint64_t slices =
-      std::min<std::uint64_t>(facts.isCpu() ? 512 : 256, mostBytes / layout.bytes());
+  const std::uint64_t slices = std::bit_floor(
+      std::min<std::uint64_t>(facts.isCpu() ? 512 : 256, mostBytes / layout.bytes()));
   layout.groupSize = groupSizeUpTo(facts, facts.isCpu() ? 1 : slices);
   layout.steps = slices / layout.groupSize;
   return layout;
+}
+
+// A part of a block that keeps an item within kMostTrips, even if none of its loops is unrolled.
+TileLayout tileWithin(TileLayout block, std::uint32_t fmasPerValue) {
+  const std::uint32_t tripsPerStep = (fmasPerValue + 2) * (block.runs + 2);
+  block.steps = std::min(block.steps, std::bit_floor(kMostTrips / tripsPerStep));
+  return block;
 }
 
 class Mixed : public Workload {
@@ -38,37 +46,45 @@ class Mixed : public Workload {
         fmasPerValue_(row.number("flops_per_byte") * sizeof(float) / 2),
         links_(std::gcd(fmasPerValue_, kMostLinks)),
         set_(rig.workingSet()),
-        layout_(mixedLayout(rig.facts(), set_.granule)),
-        tiles_(set_.bytes / layout_.bytes()),
+        block_(blockLayout(rig.facts(), set_.granule)),
+        layout_(tileWithin(block_, fmasPerValue_)),
+        blocks_(set_.bytes / block_.bytes()),
+        noiseSums_(block_.steps / layout_.steps),
         data_(rig.keptBuffer(set_.bytes, [&](const cl::Buffer& fresh) { fill(fresh); })),
-        sums_(rig, tiles_) {
+        sums_(rig, tiles()) {
     for (const char* form : kForms) kernels_.push_back(kernel(fmt::format("mixed_{}", form)));
-    for (std::uint32_t place = 0; place < layout_.words(); ++place) sumOfNoise_ += noise(place);
+    for (std::uint32_t place = 0; place < block_.words(); ++place) {
+      noiseSums_[place / layout_.words()] += noise(place);
+    }
   }
 
   Shape shape() const override {
     return {.work = 2.0 * fmasPerValue_ * static_cast<double>(layout_.words()),
-            .maxGroups = tiles_,
+            .maxGroups = tiles(),
             .variants = {kForms.begin(), kForms.end()},
             .label = fmt::format("{}, {}", set_.label(), layout_.describe()),
             .mayFitCache = set_.mayFitCache};
   }
 
   Events launch(const Launch& launch) override {
-    return {rig_.launch(kernels_.at(launch.variant), launch.groups, data_, launch.firstGroup, 1.0F,
-                        fmasPerValue_ / links_, launch.salt, sums_.buffer())};
+    return {rig_.launch(kernels_.at(launch.variant), launch.groups, data_, launch.firstGroup,
+                        layout_.steps, 1.0F, fmasPerValue_ / links_, launch.salt, sums_.buffer())};
   }
 
   void check(const Launch& launch) override {
     sums_.expect(tilesOf(launch), launch.salt, [&](std::uint32_t tile) {
+      const std::uint32_t block = tile / noiseSums_.size();
       const std::uint32_t each =
-          std::bit_cast<std::uint32_t>(0x1p23F) + noise(~tile) + fmasPerValue_;
-      return sumOfNoise_ + each * static_cast<std::uint32_t>(layout_.words());
+          std::bit_cast<std::uint32_t>(0x1p23F) + noise(~block) + fmasPerValue_;
+      return noiseSums_[tile % noiseSums_.size()] +
+             each * static_cast<std::uint32_t>(layout_.words());
     });
   }
 
  private:
   static std::uint32_t noise(std::uint32_t index) { return scramble(index) >> kNoiseShift; }
+
+  std::uint64_t tiles() const { return blocks_ * noiseSums_.size(); }
 
   Kernel kernel(const std::string& name) {
     return rig_.kernel({.file = "roofline.cl",
@@ -76,15 +92,15 @@ class Mixed : public Workload {
                         .groupSize = layout_.groupSize,
                         .defines = {{"WIDTH", layout_.width},
                                     {"CHAINS", layout_.runs},
-                                    {"STEPS", layout_.steps},
                                     {"LINKS", links_},
                                     {"NOISE_SHIFT", kNoiseShift}}});
   }
 
   void fill(const cl::Buffer& data) {
     Kernel fillFloats = kernel("fill_floats");
-    inShortLaunches({0, tiles_}, [&](TileRange some) {
-      return rig_.launch(fillFloats, some.count, data, some.first);
+    const cl_uint vectors = block_.words() / block_.width;
+    inShortLaunches({0, blocks_}, [&](TileRange some) {
+      return rig_.launch(fillFloats, some.count, data, some.first, vectors);
     });
   }
 
@@ -92,12 +108,13 @@ class Mixed : public Workload {
   std::uint32_t fmasPerValue_;
   std::uint32_t links_;
   WorkingSet set_;
+  TileLayout block_;
   TileLayout layout_;
-  std::uint32_t tiles_;
+  std::uint32_t blocks_;
+  std::vector<std::uint32_t> noiseSums_;  // for each tile of a block
   cl::Buffer data_;
   GroupSums sums_;
   std::vector<Kernel> kernels_;
-  std::uint32_t sumOfNoise_ = 0;
 };
 
 std::vector<RowSpec> intensityRows() {

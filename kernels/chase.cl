@@ -11,12 +11,19 @@ uint node_at(uint place, uint count, uint mask, uint shift) {
 #define LINK(place) \
   chain[node_at(place, count, mask, shift)] = node_at(place + 1, count, mask, shift)
 
+// Written out, because llvmpipe ignores the hint to unroll and ends long loops early.
+#define HOP at = chain[at];
+#define HOPS_4 HOP HOP HOP HOP
+#define HOPS_16 HOPS_4 HOPS_4 HOPS_4 HOPS_4
+#define HOPS_64 HOPS_16 HOPS_16 HOPS_16 HOPS_16
+#define HOPS_257 HOPS_64 HOPS_64 HOPS_64 HOPS_64 HOP
+
 // The item's id is 0. With it the address isn't uniform, so AMD's scalar cache stays out of this.
-#define CHASE                                                         \
-  uint at = start + get_local_id(0);                                  \
-  _Pragma("unroll 1") for (uint trip = 0; trip < trips; ++trip) {     \
-    _Pragma("unroll") for (uint hop = 0; hop < HOPS; ++hop) at = chain[at]; \
-  }                                                                   \
+#define CHASE                                                     \
+  uint at = start + get_local_id(0);                              \
+  _Pragma("unroll 1") for (uint trip = 0; trip < trips; ++trip) { \
+    JOIN(HOPS_, HOPS)                                             \
+  }                                                               \
   *end = at + salt
 
 // Writes in the order of the walk, so that the caches are left as a lap would leave them.
