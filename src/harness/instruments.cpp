@@ -6,6 +6,7 @@
 
 #include "device/peaks.hpp"
 #include "harness/reference.hpp"
+#include "results/published_rates.hpp"
 
 namespace clgauge {
 
@@ -105,6 +106,10 @@ void Instruments::annotate(const RowRun& row, Row& figures) {
   if (figures.mayFitCache) return;
   if (spec_) {
     figures.peak = spec_->peakFor(row.name, facts_.name, figures.unit, unitCyclesPerSecond());
+  }
+  if (!figures.peak) {
+    figures.peak =
+        nvidiaPeakFor(facts_.nvidiaCapability, row.name, figures.unit, unitCyclesPerSecond());
   }
   if (!figures.peak) figures.peak = peakOf(row.limitedBy, facts_, hardware_, clockMhz_);
 }

@@ -65,9 +65,7 @@ std::optional<double> SpecLine::valueIn(const Unit& rowUnit,
   return std::isfinite(converted) && converted > 0 ? std::optional(converted) : std::nullopt;
 }
 
-std::optional<Peak> SpecTable::peakFor(const RowName& row, std::string_view deviceName,
-                                       const Unit& rowUnit,
-                                       std::optional<double> cyclesPerSecond) const {
+const SpecLine* SpecTable::lineFor(const RowName& row, std::string_view deviceName) const {
   const auto specificity = [](const SpecLine& line) {
     return std::pair(line.rows.parameters.size(), line.device.size());
   };
@@ -76,6 +74,13 @@ std::optional<Peak> SpecTable::peakFor(const RowName& row, std::string_view devi
     if (!line.covers(row) || !line.coversDevice(deviceName)) continue;
     if (best == nullptr || specificity(line) >= specificity(*best)) best = &line;
   }
+  return best;
+}
+
+std::optional<Peak> SpecTable::peakFor(const RowName& row, std::string_view deviceName,
+                                       const Unit& rowUnit,
+                                       std::optional<double> cyclesPerSecond) const {
+  const SpecLine* best = lineFor(row, deviceName);
   const auto value = best == nullptr ? std::nullopt : best->valueIn(rowUnit, cyclesPerSecond);
   if (!value) return std::nullopt;
   return Peak{*value, PeakKind::User, printable(std::filesystem::path(source).filename().string())};

@@ -36,8 +36,11 @@ struct SpecTable {
   std::string source;  // the file, as messages name it
   std::vector<SpecLine> lines;
 
-  // From the most specific line that covers the row: the one with the most parameters, then with
-  // the longest part of the device's name, then the last.
+  // The most specific line that covers the row: the one with the most parameters, then with the
+  // longest part of the device's name, then the last. Null if none does.
+  const SpecLine* lineFor(const RowName& row, std::string_view deviceName) const;
+
+  // From that line.
   std::optional<Peak> peakFor(const RowName& row, std::string_view deviceName, const Unit& rowUnit,
                               std::optional<double> cyclesPerSecond) const;
 
