@@ -22,6 +22,8 @@ Readout readoutOf(const Headline& headline, const Result& result) {
   if (row != nullptr && row->unit == headline.unit) readout = readoutOf(*row);
   readout.value = headline.value;
   readout.peak = headline.peak;
+  readout.derived = headline.derived;
+  if (headline.derived) readout.readAt = headline.row;
   return readout;
 }
 
@@ -37,12 +39,14 @@ std::optional<Readout> pooled(const std::vector<Readout>& readouts) {
   if (readouts.size() == 1) return pool;
   std::vector<double> values;
   std::vector<double> peaks;
+  std::vector<double> perCycle;
   for (const Readout& readout : readouts) {
     values.push_back(readout.value);
     if (readout.peak) {
       peaks.push_back(readout.peak->value);
       pool.peak = readout.peak;
     }
+    if (readout.perCycle) perCycle.push_back(*readout.perCycle);
     if (readout.row != pool.row) pool.row.clear();
     if (readout.label != pool.label) pool.label.clear();
     pool.throttled |= readout.throttled;
@@ -52,6 +56,7 @@ std::optional<Readout> pooled(const std::vector<Readout>& readouts) {
   pool.low = *std::min_element(values.begin(), values.end());
   pool.high = *std::max_element(values.begin(), values.end());
   if (pool.peak) pool.peak->value = medianOf(peaks);
+  if (!perCycle.empty()) pool.perCycle = medianOf(perCycle);
   return pool;
 }
 
@@ -96,7 +101,14 @@ Readout readoutOf(const Row& row) {
   readout.label = row.label;
   readout.throttled = !row.throttled.empty();
   readout.mayFitCache = row.mayFitCache;
+  readout.perCycle = row.perCycle ? row.perCycle : row.cycles;
   return readout;
+}
+
+bool hasFailed(const Result& result, const std::string& row) {
+  return std::any_of(result.omitted.begin(), result.omitted.end(), [&](const Omission& omission) {
+    return omission.name == row && omission.status == OmissionStatus::Failed;
+  });
 }
 
 double Measure::advantage(double value, double other) const {

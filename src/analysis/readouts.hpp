@@ -28,10 +28,15 @@ struct Readout {
   std::string label;  // likewise
   bool throttled = false;
   bool mayFitCache = false;
+  std::optional<double> perCycle;  // the row's `per_cycle`, or its `cycles` if it is a time
+  bool derived = false;            // read off a curve
+  std::string readAt;              // the row at that place of the curve
 };
 
 // Without the repetitions, the spread is one standard deviation each way.
 Readout readoutOf(const Row& row);
+
+bool hasFailed(const Result& result, const std::string& row);
 
 // One headline, row or ratio across groups of runs.
 struct Measure {

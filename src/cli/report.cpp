@@ -2,11 +2,14 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <iostream>
 #include <set>
 
 #include "cli/command.hpp"
+#include "cli/tables.hpp"
 #include "harness/metric.hpp"
+#include "results/published_rates.hpp"
 #include "results/result_reader.hpp"
 #include "results/text.hpp"
 #include "results/timestamp.hpp"
@@ -60,14 +63,49 @@ std::vector<MetricNote> metricNotes() {
   return notes;
 }
 
+std::vector<std::string> publishedNames() {
+  std::vector<std::string> names;
+  for (const PublishedTable& table : publishedTables()) names.emplace_back(table.name);
+  return names;
+}
+
+std::vector<ReferenceColumn> referencesOf(const Arguments& arguments) {
+  std::vector<ReferenceColumn> columns;
+  const auto wanted = arguments.list("reference");
+  for (const PublishedTable& table : publishedTables()) {
+    if (std::find(wanted.begin(), wanted.end(), table.name) == wanted.end()) continue;
+    columns.push_back({std::string(table.title), std::string(table.source), table.peaks()});
+  }
+  if (const auto spec = tableOfFlag(arguments, "spec", TableKind::Peaks)) {
+    for (ReferenceColumn& column : referenceColumnsOf(*spec)) columns.push_back(std::move(column));
+  }
+  return columns;
+}
+
+void warnOfIdleReferences(const std::vector<ReferenceColumn>& references,
+                          const std::vector<Run>& runs) {
+  Runs all;
+  for (const Run& run : runs) all.push_back(&run);
+  const auto rows = references.empty() ? std::vector<Measure>() : rowMeasures({all});
+  for (const ReferenceColumn& reference : references) {
+    if (reference.coversAny(rows)) continue;
+    std::cerr << fmt::format("clgauge: warning: {} has no rate for any row that was measured\n",
+                             printable(reference.title));
+  }
+}
+
 ExitCode writeReport(const Arguments& arguments) {
   const std::string out = arguments.text("out");
   if (out.empty()) arguments.reject("out", "a file's name");
   const auto files = resultFilesIn(arguments.operands());
-  protectResults(out, files);
+  auto inputs = files;
+  if (arguments.given("spec")) inputs.emplace_back(arguments.text("spec"));
+  protectResults(out, inputs);
   auto runs = readRuns(files);
   shortenFileNames(runs);
-  const std::string text = reportPage(runs, metricNotes());
+  const auto references = referencesOf(arguments);
+  warnOfIdleReferences(references, runs);
+  const std::string text = reportPage(runs, metricNotes(), references);
   if (out == "-") {
     std::cout << text;
     return ExitCode::Done;
@@ -86,8 +124,16 @@ const CommandRegistration registration({
     .summary = "Make one HTML page of charts and tables from result files. A folder stands for the "
                ".json files in it. The page needs no network and runs no script.",
     .operands = {"FILE...", 1, Operands::kAny},
-    .flags = {{"out", "FILE", "The page to write, or - for standard output.", "report.html"}},
-    .examples = {"report gpu.json cpu.json --out=report.html", "report nightly/ --out=trend.html"},
+    .flags = {{"out", "FILE", "The page to write, or - for standard output.", "report.html"},
+              {.name = "reference",
+               .value = "NAME",
+               .help =
+                   "Set a built-in table of published instruction rates beside the measured ones.",
+               .choices = publishedNames(),
+               .repeats = true},
+              {"spec", "FILE", "Set a table of theoretical peaks beside the measured figures."}},
+    .examples = {"report gpu.json cpu.json --out=report.html", "report nightly/ --out=trend.html",
+                 "report ops.json --reference=ascend-a2-a3"},
     .run = writeReport,
 });
 

@@ -8,6 +8,7 @@
 #include <map>
 
 #include "render/escape.hpp"
+#include "render/instruction_text.hpp"
 #include "results/row_name.hpp"
 
 namespace clgauge {
@@ -123,6 +124,7 @@ std::string markdownTables(const Result& result) {
                         markdownFigures(headline.value, headline.unit, knownCv(row), headline.peak),
                         warningsOn(row), escapeMarkdown(briefName(headline.row)));
   }
+  text += instructionsAsMarkdown(result);
   text += result.rows.empty() ? "\nNo row was measured.\n" : markdownTableHead("Row", "Notes");
   for (const Row& row : result.rows) {
     text += fmt::format("| {} | {} | {}{} |\n", escapeMarkdown(briefName(row.name)),

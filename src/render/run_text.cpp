@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "analysis/shares.hpp"
+#include "render/instruction_text.hpp"
 #include "results/row_name.hpp"
 #include "results/text.hpp"
 
@@ -14,6 +15,10 @@ namespace {
 constexpr std::size_t kNoteIndent = 4;
 
 std::string figure(double value, const Unit& unit) {
+  if (unit.quantity == Quantity::Bytes) {
+    const auto size = split(formatByteSize(static_cast<std::uint64_t>(value * unit.scale)), ' ');
+    return fmt::format("{:>9} {:<7}", size.front(), size.back());
+  }
   return fmt::format("{:>9} {:<7}", formatFigure(value), unit.name);
 }
 
@@ -38,8 +43,19 @@ std::string remarksOn(const Row& row) {
   return perCycle + row.label;
 }
 
-std::string shareOfPeak(const Headline& headline) {
-  if (!headline.peak) return {};
+// The curve that a derived figure was read off, and a latency's cycles.
+std::string originOf(const Headline& headline, const Row* row) {
+  std::string text;
+  if (row != nullptr && row->cycles && headline.unit == row->unit) {
+    text = fmt::format("{:.0f} cycles{}", *row->cycles, headline.derived ? ", " : "");
+  }
+  if (!headline.derived || headline.row.empty()) return text;
+  return text + fmt::format("from the {} curve", RowName::parse(headline.row).metric);
+}
+
+std::string noteOn(const Headline& headline, const Row* row) {
+  if (row != nullptr && row->mayFitCache) return "may come from cache";
+  if (!headline.peak) return originOf(headline, row);
   return fmt::format("{:5.1f}% of {} ({})", 100 * headline.value / headline.peak->value,
                      formatFigure(headline.peak->value), headline.peak->source);
 }
@@ -59,11 +75,9 @@ std::string headlineTable(const Result& result) {
   }
   std::string text;
   for (const Headline& headline : result.summary) {
-    const Row* row = result.findRow(headline.row);
-    const bool inCache = row != nullptr && row->mayFitCache;
     text += withNote(
         fmt::format("  {:<{}} {}", headline.key, keyColumns, figure(headline.value, headline.unit)),
-        inCache ? "may come from cache" : shareOfPeak(headline));
+        noteOn(headline, result.findRow(headline.row)));
   }
   return text;
 }
@@ -125,6 +139,7 @@ std::string RunText::summary(const Result& result) const {
   for (const Share& share : shares) {
     text += fmt::format("  {} is {:.1f}% of {}\n", share.key, 100 * share.fraction, share.of);
   }
+  text += instructionsForConsole(result, style);
   return text + '\n' + (result.anyRowFailed() ? style.red(tally(result)) : tally(result));
 }
 

@@ -53,6 +53,19 @@ TEST_F(ReportCommand, KeepsTheOldPageWhenAnInputIsBad) {
   EXPECT_EQ(readFile(page_), "old");
 }
 
+TEST_F(ReportCommand, AddsPublishedTables) {
+  const std::string spec = folder_.path() / "card.csv";
+  writeFile(spec, "metric,type,peak,unit\nmaxspflops,,5.2,TFLOP/s\n");
+  writeFile(input_, R"({"benchmarks": [{"name": "maxspflops/width:1/manual_time", "real_time": 1,
+      "items_per_second": 5e12, "unit": "GFLOP/s"}], "context": {"clgauge_format": "1"}})");
+  const Outcome run = report({input_, "--out=-", "--spec=" + spec, "--reference=ascend-950"});
+  EXPECT_THAT(run.output, HasSubstr(R"(<td class="published">5,200</td>)"));
+  EXPECT_THAT(run.errors, HasSubstr("Ascend 950PR and 950DT has no rate for any row"));
+  EXPECT_THAT(report({input_, "--reference=ascend950"}).errors,
+              HasSubstr("did you mean ascend-950"));
+  EXPECT_EQ(report({input_, "--spec=" + spec, "--out=" + spec}).exitCode, 2);
+}
+
 TEST_F(ReportCommand, SaysWhyItCannotWrite) {
   const Outcome run = report({input_, "--out", folder_.path() / "missing/page.html"});
   EXPECT_EQ(run.exitCode, 2);

@@ -2,7 +2,8 @@
 
 #include "render/html/markup.hpp"
 #include "render/report/report.hpp"
-#include "support/posed_result.hpp"
+#include "results/published_rates.hpp"
+#include "support/posed_curves.hpp"
 #include "support/run.hpp"
 
 namespace clgauge::test {
@@ -14,8 +15,17 @@ using Json = nlohmann::json;
 // Reports run no script, so each lies in a frame, and the page around them measures it.
 Html frameOf(const std::string& name, const std::vector<clgauge::Run>& runs, int width,
              const char* scheme) {
+  std::vector<ReferenceColumn> references;
+  for (const PublishedTable& table : publishedTables()) {
+    references.push_back({std::string(table.title), std::string(table.source), table.peaks()});
+  }
+  references.push_back(
+      {kMarkupText,
+       kMarkupText,
+       {.lines = {{.rows = {"read"}, .value = 2000, .unit = {Quantity::ByteRate, 1e9}}}}});
   return html(R"(<iframe name="{}" style="width:{}px;color-scheme:{}" srcdoc="{}"></iframe>)",
-              fmt::format("{} {} {}", name, width, scheme), width, scheme, reportPage(runs, {}));
+              fmt::format("{} {} {}", name, width, scheme), width, scheme,
+              reportPage(runs, {}, name == "instructions" ? references : decltype(references)()));
 }
 
 // Chromium won't start as root with its sandbox on.
@@ -52,6 +62,11 @@ TEST(ReportInBrowser, IsLegibleAtEveryWidthAndKeepsNamesAsText) {
   const std::map<std::string, std::vector<clgauge::Run>> cases = {
       {"one", {posedRun()}},
       {"devices", {posedRun(), posedRun(0.01, {{"device_name", std::string(150, 'W')}})}},
+      {"instructions", {posedInstructions(), posedInstructions(0.5, {{"driver_version", "11"}})}},
+      {"memory", {posedMemorySystem()}},
+      {"memories",
+       {posedMemorySystem(), posedMemorySystem(0.8, {{"driver_version", "11"}}),
+        posedMemorySystem(0.02, {{"device_name", "Acme C1"}})}},
       {"history", posedHistory()},
       {"fleet", posedFleet(50)},
       {"markup", markups}};
@@ -70,6 +85,10 @@ TEST(ReportInBrowser, IsLegibleAtEveryWidthAndKeepsNamesAsText) {
     EXPECT_EQ(page.at("columns"), name.ends_with("dark") ? 1 : 3);
     EXPECT_EQ(page.at("dark"), name.ends_with("dark"));
   }
+  EXPECT_EQ(pages.at("memory 340 dark").at("marks"),
+            Json({"128 KiB", "32 MiB", "L1", "L2", "DRAM", "128 KiB", "32 MiB", "L1", "L2", "DRAM",
+                  "ridge", "half rate", "32 banks"}));
+  EXPECT_EQ(pages.at("instructions 340 dark").at("grids"), 3);
   EXPECT_EQ(pages.at("markup 340 dark").at("heading"), kMarkupText);
   EXPECT_NEAR(pages.at("one 340 dark").at("firstBarOverPeak"), 0.8, 0.005);
 }

@@ -53,7 +53,7 @@ function faultsOf(page) {
         fault("outside its card", part);
       }
     }
-    const labels = all("text:not(.remark)", figure);
+    const labels = all(figure.closest("#memory") ? "text" : "text:not(.remark)", figure);
     labels.forEach((label, index) => {
       const earlier = labels.slice(0, index);
       if (earlier.some((other) => overlap(box(label), box(other)))) fault("overlaps", label);
@@ -73,6 +73,8 @@ function measure(page) {
     columns: styleOf(page.querySelector("#headlines .cards")).gridTemplateColumns.split(" ").length,
     bars: widths(".bar .value").filter((width) => width > 1).length,
     curves: widths("polyline").filter((width) => width > 100).length,
+    grids: widths(".matrix").filter((width) => width > 100).length,
+    marks: [...page.querySelectorAll("#memory .remark")].map((mark) => mark.textContent),
     firstBarOverPeak: widths(".bar .value")[0] / widths(".bar .track")[0],
   };
 }

@@ -5,6 +5,7 @@
 
 #include <set>
 
+#include "harness/metric.hpp"
 #include "results/text.hpp"
 #include "support/run.hpp"
 
@@ -56,6 +57,23 @@ TEST(PublishedRates, MapOrExplainEveryInstruction) {
       EXPECT_EQ(instruction.metric.empty(), instruction.rates.empty());
       const bool rated = !instruction.rates.empty() && instruction.rates.front().perCycle > 0;
       EXPECT_TRUE(rated || !instruction.note.empty());
+    }
+  }
+}
+
+TEST(PublishedRates, NameOnlyRowsOfTheCatalogue) {
+  std::set<std::string> known;
+  for (const Metric& metric : catalogue()) {
+    for (const RowSpec& row : metric.rows)
+      known.insert(RowName{metric.name, row.parameters}.brief());
+  }
+  for (const PublishedTable& table : publishedTables()) {
+    for (const PublishedInstruction& instruction : table.instructions) {
+      for (const PublishedRate& rate : instruction.rates) {
+        for (const RowName& row : instruction.rowsOf(rate)) {
+          EXPECT_TRUE(known.contains(row.brief())) << row.brief();
+        }
+      }
     }
   }
 }

@@ -12,7 +12,7 @@ Html shapesOf(const Bar::Extent& extent, double fullWidth) {
   // The smallest bar stays visible, and marks that would only blot it are left out.
   constexpr double kThinnest = 0.8;
   Html svg = html(R"(<rect class="value" y="3" height="12" width="{:.2f}%"/>)",
-                  std::max(percent(extent.value), kThinnest));
+                  extent.value > 0 ? std::max(percent(extent.value), kThinnest) : 0);
   if (extent.limit && percent(*extent.limit) > 3 * kThinnest) {
     svg = html(R"(<rect class="track" y="3" height="12" width="{0:.2f}%"/>{1})"
                R"(<line class="limit" x1="{0:.2f}%" x2="{0:.2f}%" y2="18"/>)",

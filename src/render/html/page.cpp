@@ -2,12 +2,21 @@
 
 #include "render/html/ink.hpp"
 #include "render/html/stylesheet.hpp"
+#include "results/text.hpp"
 
 namespace clgauge {
 namespace {
 
+// The catalogue's descriptions set code between backticks.
 Html optionalParagraph(const std::string& text) {
-  return text.empty() ? Html() : html("<p>{}</p>", text);
+  if (text.empty()) return {};
+  Html content;
+  bool isCode = false;
+  for (const std::string& part : split(text, '`')) {
+    content += isCode ? html("<code>{}</code>", part) : html("{}", part);
+    isCode = !isCode;
+  }
+  return html("<p>{}</p>", content);
 }
 
 }  // namespace

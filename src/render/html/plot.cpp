@@ -111,12 +111,19 @@ class Canvas {
     return html(R"(<g class="ink{}">{}</g>)", curve.ink % kInks, svg);
   }
 
-  Html note(const Plot::Note& note) const {
-    const bool onRight = across(note.x) > 50;
-    return html(R"(<circle class="ring" cx="{0:.2f}%" cy="{1:.1f}" r="6.5"/>)"
-                R"(<text class="remark{2}" x="{0:.2f}%" y="{1:.1f}" dx="{3}" dy="4">{4}</text>)",
-                across(note.x), down(note.y), onRight ? " end" : "", onRight ? -11 : 11,
-                shortened(note.label));
+  // `roomAbove` is how near the top a name may still go above its place.
+  Html note(const Plot::Note& note, double roomAbove) const {
+    const double x = across(note.x);
+    const double y = down(note.y);
+    const Html ring = html(R"(<circle class="ring" cx="{:.2f}%" cy="{:.1f}" r="6.5"/>)", x, y);
+    const auto name = [&](const char* anchor, int dx, int dy) {
+      return html(R"(<text class="remark {}" x="{:.2f}%" y="{:.1f}" dx="{}" dy="{}">{}</text>)",
+                  anchor, x, y, dx, dy, shortened(note.label));
+    };
+    if (!note.onCurve) return ring + (x > 50 ? name("end", -11, 4) : name("start", 11, 4));
+    const int dy = y < roomAbove ? 20 : -11;
+    if (x < 10) return ring + name("start", -4, dy);
+    return ring + (x > 90 ? name("end", 8, dy) : name("middle", 0, dy));
   }
 
  private:
@@ -156,10 +163,12 @@ Html draw(const Plot& plot) {
   const Canvas canvas(axisOver(plot.x.scale, xs), axisOver(plot.y.scale, ys));
   Html svg = canvas.axes(plot) + canvas.boundaries(plot.boundaries) + canvas.lines(plot.curves);
   for (const Plot::Curve& curve : plot.curves) {
+    if (curve.guide) continue;
     svg += plot.dots ? canvas.dots(curve) : canvas.markers(curve);
   }
   for (const Plot::Rule& rule : plot.levels) svg += canvas.level(rule);
-  for (const Plot::Note& note : plot.notes) svg += canvas.note(note);
+  for (const Plot::Note& note : plot.notes)
+    svg += canvas.note(note, plot.boundaries.empty() ? 0 : 22);
   return html(R"(<div class="plot"><svg height="{}" role="img" aria-label="{}">{}</svg></div>)",
               kHeight, plot.description, svg);
 }

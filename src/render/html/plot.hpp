@@ -29,6 +29,7 @@ struct Plot {
     std::size_t ink = 0;
     std::size_t dash = 0;       // 0 is solid
     std::vector<Point> points;  // by rising x
+    bool guide = false;         // not measured, so drawn without markers
   };
 
   // A line across the whole plot.
@@ -42,6 +43,7 @@ struct Plot {
     double x = 0;
     double y = 0;
     std::string label;
+    bool onCurve = false;  // the name then goes above or below, clear of a level stretch
   };
 
   std::string description;  // for screen readers

@@ -111,6 +111,21 @@ td { white-space: nowrap }
 thead th { min-width: 9em; vertical-align: bottom }
 tbody tr { border-top: 1px solid var(--line) }
 tr > :first-child { position: sticky; left: 0; min-width: 13em; background: var(--card); font-weight: 400; text-align: left; overflow-wrap: anywhere }
+.published { background: var(--page); font-style: italic }
+.published .tag, .published small { font-style: normal }
+.readings { margin-top: 10px; padding-top: 8px; border-top: 1px solid var(--line); font-size: 12px }
+.readings dl { grid-template-columns: repeat(auto-fill, minmax(min(45%, 130px), 1fr)); gap: 6px 12px }
+.matrix th, .matrix td { padding: 4px 7px }
+.matrix th { min-width: 0; white-space: nowrap }
+.matrix tr > :first-child { min-width: 9.5em; padding-left: 12px; white-space: normal; overflow-wrap: normal }
+.matrix .heads th { font-weight: 620; text-align: center }
+.matrix .heads + .heads { border: 0 }
+.matrix .heads + .heads th { padding-top: 0; text-align: right }
+.matrix .marker { margin: 0 }
+.matrix .opens { border-left: 1px solid var(--line) }
+.matrix td { min-width: 3.4em; line-height: 1.25; background-position: 0 100%; background-repeat: no-repeat }
+.matrix td[style] { background-image: linear-gradient(var(--ink), var(--ink)) }
+.matrix td small { display: block; font-size: 11px }
 @media (max-width: 560px) {
   .entries li { grid-template-columns: 1fr }
   figure { padding: 14px }

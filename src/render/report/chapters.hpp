@@ -22,9 +22,14 @@ Chapter fleetChapter(const Review& review);
 Chapter trendChapter(const Review& review);
 Chapter headlinesChapter(const Review& review);
 Chapter ratiosChapter(const Review& review);
+Chapter memoryChapter(const Review& review);
 Chapter sweepsChapter(const Review& review);
+Chapter instructionsChapter(const Review& review);
 Chapter caveatsChapter(const Review& review);
 Chapter tablesChapter(const Review& review);
+
+// Whether the memory chapter draws that metric's curve, which the sweeps then leave out.
+bool isMemoryCurve(const std::string& metric);
 
 // How many rows ended each way.
 Highlight tallyOf(const Review& review);

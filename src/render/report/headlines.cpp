@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "render/html/bars.hpp"
+#include "render/html/ink.hpp"
 #include "render/report/chapters.hpp"
 #include "render/report/wording.hpp"
 #include "results/row_name.hpp"
@@ -51,12 +52,49 @@ Bar barOf(const Review& review, const Measure& measure, const Setup& setup) {
           remarkOn(measure, *readout), setup.index, extent};
 }
 
-Html cardOf(const Review& review, const Measure& measure) {
-  std::vector<Bar> bars;
-  bars.reserve(review.setups.size());
+// `type` tells the measure from the others of its card.
+void addBars(const Review& review, const Measure& measure, const Html& type,
+             std::vector<Bar>& bars) {
+  const std::size_t first = bars.size();
   for (const Setup& setup : review.setups) bars.push_back(barOf(review, measure, setup));
-  return card(keyOf(measure.key), directionOf(measure.unit), review.describe(measure.key),
-              draw(bars));
+  for (const ReferenceColumn& reference : review.references) {
+    const auto value = reference.valueOf(measure);
+    if (!value) continue;
+    bars.push_back({reference.label(),
+                    html("<i>{}</i> <small>{}</small>", formatFigure(*value), measure.unit.name),
+                    {},
+                    kInks - 1,
+                    Bar::Extent{.limit = value}});
+  }
+  for (std::size_t index = first; index < bars.size(); ++index) {
+    bars[index].name = type + bars[index].name;
+  }
+}
+
+// A metric's types share a card, and figures read off a curve stand beside that curve instead.
+Html cardsOf(const Review& review, std::vector<Measure> measures) {
+  std::erase_if(measures, [](const Measure& measure) {
+    return std::any_of(measure.readouts.begin(), measure.readouts.end(),
+                       [](const auto& readout) { return readout && readout->derived; });
+  });
+  const auto titleOf = [](const Measure& measure) {
+    return measure.key.substr(0, measure.key.find("/type:"));
+  };
+  // These cards are tall, and among the others they would leave holes.
+  std::stable_partition(measures.begin(), measures.end(),
+                        [&](const Measure& measure) { return titleOf(measure) == measure.key; });
+  Html cards;
+  for (auto first = measures.begin(), end = first; first != measures.end(); first = end) {
+    const std::string title = titleOf(*first);
+    std::vector<Bar> bars;
+    for (; end != measures.end() && titleOf(*end) == title && end->unit == first->unit; ++end) {
+      addBars(review, *end,
+              end->key == title ? Html() : html("{} ", keyOf(end->key.substr(title.size() + 1))),
+              bars);
+    }
+    cards += card(keyOf(title), directionOf(first->unit), review.describe(title), draw(bars));
+  }
+  return cards;
 }
 
 void addWinner(const Review& review, const std::vector<Measure>& measures,
@@ -154,10 +192,8 @@ std::string introductionOf(const Review& review, std::size_t shown) {
 
 Chapter headlinesChapter(const Review& review) {
   const auto measures = review.featured(review.groups());
-  Html cards;
-  for (const Measure& measure : measures) cards += cardOf(review, measure);
   Chapter chapter{{"headlines", review.headlines.empty() ? "Rows" : "Headlines",
-                   introductionOf(review, measures.size()), cardGrid(cards)}};
+                   introductionOf(review, measures.size()), cardGrid(cardsOf(review, measures))}};
   addWinner(review, measures, chapter.highlights);
   addNearestPeak(review, measures, chapter.highlights);
   addWidestGap(review, measures, chapter.highlights);

@@ -43,12 +43,15 @@ Html headerOf(const Review& review, std::vector<Highlight> highlights, const Hig
 
 }  // namespace
 
-std::string reportPage(const std::vector<Run>& runs, const std::vector<MetricNote>& notes) {
-  const Review review(runs, notes);
+std::string reportPage(const std::vector<Run>& runs, const std::vector<MetricNote>& notes,
+                       const std::vector<ReferenceColumn>& references) {
+  Review review(runs, notes);
+  review.references = references;
   std::vector<Section> sections;
   std::vector<Highlight> highlights;
-  for (const auto write : {devicesChapter, fleetChapter, trendChapter, headlinesChapter,
-                           ratiosChapter, sweepsChapter, caveatsChapter, tablesChapter}) {
+  for (const auto write :
+       {devicesChapter, fleetChapter, trendChapter, headlinesChapter, ratiosChapter, memoryChapter,
+        sweepsChapter, instructionsChapter, caveatsChapter, tablesChapter}) {
     Chapter chapter = write(review);
     sections.push_back(std::move(chapter.section));
     highlights.insert(highlights.end(), chapter.highlights.begin(), chapter.highlights.end());

@@ -77,6 +77,11 @@ Html Setup::absence(const std::string& key) const {
   return unsupported ? tag("unsupported") : html("<small>not measured</small>");
 }
 
+bool Setup::failedAt(const std::string& row) const {
+  return std::any_of(runs.begin(), runs.end(),
+                     [&](const Run* run) { return hasFailed(run->result, row); });
+}
+
 Review::Review(const std::vector<Run>& all, const std::vector<MetricNote>& notes) : notes_(notes) {
   for (const MetricNote& note : notes) places_.emplace(note.name, places_.size());
   for (const Run& run : all) runs.push_back(&run);

@@ -21,6 +21,7 @@ struct Setup {
 
   // A tag that says why it has no readout for that headline or row.
   Html absence(const std::string& key) const;
+  bool failedAt(const std::string& row) const;
 };
 
 // What every chapter of the report draws on.
@@ -45,6 +46,7 @@ class Review {
   std::vector<Setup> setups;
   std::vector<Measure> headlines;  // with a readout for each set-up
   std::vector<Measure> rows;       // likewise
+  std::vector<ReferenceColumn> references;
 
  private:
   std::size_t placeOf(const std::string& key) const;

@@ -1,3 +1,4 @@
+#include "analysis/instruction_grid.hpp"
 #include "render/report/chapters.hpp"
 #include "render/report/wording.hpp"
 
@@ -13,14 +14,30 @@ Html cellOf(const Measure& measure, const Setup& setup, bool leads) {
               leads ? html("<b>{}</b>", figure) : figure);
 }
 
+Html cellOf(const Measure& measure, const ReferenceColumn& reference) {
+  Html figure;
+  if (const auto value = reference.valueOf(measure)) {
+    figure = html("{}", formatFigure(*value));
+  } else if (const auto perCycle = reference.perCycleOf(measure)) {
+    figure = html("{} <small>per cycle</small>", gridFigure(*perCycle));
+  }
+  return html(R"(<td class="published">{}</td>)", figure);
+}
+
 Html tableOf(const Review& review, const char* heading, const std::vector<Measure>& measures) {
+  auto references = review.references;
+  std::erase_if(references, [&](const ReferenceColumn& one) { return !one.coversAny(measures); });
   Html head = html("<th>{}</th>", heading);
   for (const Setup& setup : review.setups) head += html("<th>{}</th>", setup.label());
+  for (const ReferenceColumn& reference : references) {
+    head += html(R"(<th class="published">{}</th>)", reference.label());
+  }
   Html body;
   for (const Measure& measure : measures) {
     const auto leader = measure.leader();
     Html cells;
     for (const Setup& setup : review.setups) cells += cellOf(measure, setup, leader == setup.index);
+    for (const ReferenceColumn& reference : references) cells += cellOf(measure, reference);
     body += html("<tr><th scope=\"row\">{} <small>{}</small></th>{}</tr>\n", keyOf(measure.key),
                  measure.unit.name, cells);
   }

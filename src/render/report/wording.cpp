@@ -107,6 +107,10 @@ std::string multiple(double factor) {
 }
 
 std::string quantity(double value, const Unit& unit) {
+  const double bytes = value * unit.scale;
+  if (unit.quantity == Quantity::Bytes && bytes >= 0 && bytes < 0x1p63) {
+    return formatByteSize(static_cast<std::uint64_t>(bytes));
+  }
   return fmt::format("{} {}", formatFigure(value), unit.name);
 }
 

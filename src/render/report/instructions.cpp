@@ -1,0 +1,212 @@
+#include <algorithm>
+#include <set>
+
+#include "analysis/instruction_grid.hpp"
+#include "render/html/ink.hpp"
+#include "render/report/chapters.hpp"
+#include "render/report/wording.hpp"
+
+namespace clgauge {
+namespace {
+
+// Under each type stands a column for every set-up and reference that has something for it.
+class Matrix {
+ public:
+  Matrix(const Review& review, const InstructionGrid& grid) : review_(review), grid_(grid) {
+    for (const InstructionGrid::Line& line : grid.lines) {
+      for (const std::string& row : line.rows) rows_[row] = {.key = row, .unit = units::kGOps};
+    }
+    for (const Measure& row : review.rows) {
+      if (rows_.contains(row.key)) take(row);
+    }
+    for (std::size_t type = 0; type < grid.types.size(); ++type) addColumns(type);
+  }
+
+  Html draw() const {
+    constexpr std::size_t kLinesUnderHeads = 20;
+    if (fastest_.empty()) return {};
+    Html body;
+    for (std::size_t index = 0; index < grid_.lines.size(); ++index) {
+      if (index % kLinesUnderHeads == 0 && (index == 0 || index + 4 < grid_.lines.size())) {
+        body += heads();
+      }
+      const InstructionGrid::Line& line = grid_.lines[index];
+      Html cells;
+      for (const Column& column : columns_)
+        cells += cellOf(rows_.at(line.rows[column.type]), column);
+      body += html("<tr><th scope=\"row\" title=\"{}\"><code>{}</code></th>{}</tr>\n",
+                   descriptionOf(line), line.operation, cells);
+    }
+    return html(R"(<h3>{}<small>In {}</small></h3>{}<div class="panel" tabindex="0">)"
+                R"(<table class="matrix"><tbody>{}</tbody></table></div>)",
+                grid_.title(), perCycle_ ? grid_.perCycleUnit() : unit_, legend(), body);
+  }
+
+ private:
+  struct Column {
+    std::size_t type = 0;
+    std::size_t source = 0;  // the set-ups come first, then the references
+    bool opens = false;      // the first of its type
+  };
+
+  void take(const Measure& row) {
+    rows_[row.key] = row;
+    unit_ = fmt::format("{}, since not every run has figures per cycle", row.unit.name);
+    for (std::size_t setup = 0; setup < row.readouts.size(); ++setup) {
+      const auto& readout = row.readouts[setup];
+      if (!readout) continue;
+      fastest_[setup] = std::max(fastest_[setup], readout->value);
+      perCycle_ = perCycle_ && readout->perCycle;
+    }
+  }
+
+  const ReferenceColumn* referenceOf(std::size_t source) const {
+    const std::size_t setups = review_.setups.size();
+    return source < setups ? nullptr : &review_.references[source - setups];
+  }
+
+  std::size_t sources() const { return review_.setups.size() + review_.references.size(); }
+
+  // A rate in the other unit says so.
+  Html publishedFigure(const Measure& row, const ReferenceColumn& reference) const {
+    if (const auto rate = reference.perCycleOf(row)) {
+      return html("{:.3g}{}", *rate, perCycle_ ? Html() : html("<small>per cycle</small>"));
+    }
+    const auto value = reference.valueOf(row);
+    if (!value) return {};
+    return html("{}{}", gridFigure(*value),
+                perCycle_ ? html("<small>{}</small>", row.unit.name) : Html());
+  }
+
+  void addColumns(std::size_t type) {
+    const std::size_t first = columns_.size();
+    for (std::size_t source = 0; source < sources(); ++source) {
+      const ReferenceColumn* reference = referenceOf(source);
+      const auto hasRate = [&](const InstructionGrid::Line& line) {
+        return !publishedFigure(rows_.at(line.rows[type]), *reference).empty();
+      };
+      if (reference == nullptr ? fastest_.contains(source)
+                               : std::any_of(grid_.lines.begin(), grid_.lines.end(), hasRate)) {
+        columns_.push_back({type, source, columns_.size() == first});
+      }
+    }
+  }
+
+  std::set<std::size_t> sourcesShown() const {
+    std::set<std::size_t> shown;
+    for (const Column& column : columns_) shown.insert(column.source);
+    return shown;
+  }
+
+  Html signOf(std::size_t source) const {
+    if (referenceOf(source) == nullptr) return marker(source);
+    return html("<i>P{}</i>", source - review_.setups.size() + 1);
+  }
+
+  std::string classOf(const Column& column) const {
+    return fmt::format("{}{}", referenceOf(column.source) != nullptr ? "published " : "",
+                       column.opens ? "opens" : "");
+  }
+
+  Html heads() const {
+    Html types;
+    Html signs;
+    for (const Column& column : columns_) {
+      const ReferenceColumn* reference = referenceOf(column.source);
+      signs +=
+          html(R"(<th class="{}" title="{}">{}</th>)", classOf(column),
+               reference != nullptr ? reference->title : review_.setups[column.source].fullName(),
+               signOf(column.source));
+      if (!column.opens) continue;
+      types += html(R"(<th class="opens" colspan="{}">{}</th>)",
+                    std::count_if(columns_.begin(), columns_.end(),
+                                  [&](const Column& other) { return other.type == column.type; }),
+                    grid_.heading(column.type));
+    }
+    const auto line = [](const Html& cells) {
+      return html(R"(<tr class="heads"><th></th>{}</tr>)", cells);
+    };
+    return sourcesShown().size() > 1 ? line(types) + line(signs) : line(types);
+  }
+
+  Html legend() const {
+    Html items;
+    for (const std::size_t source : sourcesShown()) {
+      const ReferenceColumn* reference = referenceOf(source);
+      items += reference == nullptr
+                   ? html("<li>{}</li>", review_.setups[source].label())
+                   : html("<li><b>{}</b> {}</li>", signOf(source), reference->label());
+    }
+    return html(R"(<ul class="legend">{}</ul>)", items);
+  }
+
+  std::string descriptionOf(const InstructionGrid::Line& line) const {
+    return review_.describe(*std::max_element(line.rows.begin(), line.rows.end()));
+  }
+
+  Html cellOf(const Measure& row, const Column& column) const {
+    const auto plain = [&](const Html& content) {
+      return html(R"(<td class="{}">{}</td>)", classOf(column), content);
+    };
+    if (row.key.empty()) return plain({});
+    if (const ReferenceColumn* reference = referenceOf(column.source)) {
+      return plain(publishedFigure(row, *reference));
+    }
+    if (row.readouts.empty() || !row.readouts[column.source]) {
+      const bool failed = review_.setups[column.source].failedAt(row.key);
+      return plain(failed ? tag("failed", Tone::Bad) : html("<small>n/a</small>"));
+    }
+    const Readout& readout = *row.readouts[column.source];
+    const double figure = perCycle_ ? readout.perCycle.value_or(0) : readout.value;
+    Html share;
+    if (readout.peak && readout.value > 0) {
+      share = html(R"(<small title="{}">{}</small>)", readout.peak->source,
+                   shareOfPublished(figure, readout.value / readout.peak->value));
+    }
+    const double length = readout.value > 0 ? 100 * readout.value / fastest_.at(column.source) : 0;
+    return html(
+        R"(<td class="{}" style="--ink:var(--ink{});background-size:{:.0f}% 3px" title="{}. {}">)"
+        "{}{}{}</td>",
+        classOf(column), column.source % kInks, length, quantity(readout.value, row.unit),
+        readout.label, gridFigure(figure), doubtsAbout(readout), share);
+  }
+
+  const Review& review_;
+  const InstructionGrid& grid_;
+  std::map<std::string, Measure> rows_;    // with no readouts where nobody measured one
+  std::map<std::size_t, double> fastest_;  // the greatest figure of each set-up that has any
+  std::vector<Column> columns_;
+  bool perCycle_ = true;
+  std::string unit_;
+};
+
+std::vector<std::string> rowNamesOf(const Review& review) {
+  std::vector<std::string> names;
+  for (const Measure& row : review.rows) names.push_back(row.key);
+  for (const Run* run : review.runs) {
+    for (const Omission& omission : run->result.omitted) names.push_back(omission.name);
+  }
+  return names;
+}
+
+}  // namespace
+
+Chapter instructionsChapter(const Review& review) {
+  Html body;
+  for (const InstructionGrid& grid : instructionGrids(rowNamesOf(review))) {
+    body += Matrix(review, grid).draw();
+  }
+  auto rows = review.rows;
+  std::erase_if(rows, [](const Measure& row) { return instructionGrids({row.key}).empty(); });
+  for (const ReferenceColumn& reference : review.references) {
+    if (!reference.coversAny(rows)) continue;
+    body += html("<p><small>{}: {}.</small></p>", reference.title, reference.source);
+  }
+  return {
+      {"instructions", "Instructions",
+       "Each operation by type. A percentage is of the device's own published rate, and the "
+       "line under a figure sets it against the set-up's greatest. n/a: unsupported, or not run.",
+       body}};
+}
+
+}  // namespace clgauge

@@ -1,0 +1,230 @@
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "analysis/curve_shapes.hpp"
+#include "analysis/instruction_grid.hpp"
+#include "render/html/ink.hpp"
+#include "render/report/chapters.hpp"
+#include "render/report/sweep_cards.hpp"
+#include "render/report/wording.hpp"
+
+namespace clgauge {
+namespace {
+
+// What one set-up's curve says: marks for the plot, and figures for under it.
+struct Reading {
+  Plot marks;
+  Html figures;
+
+  void add(const std::string& term, const std::string& text) {
+    figures += html("<div><dt>{}</dt><dd>{}</dd></div>", term, text);
+  }
+};
+
+struct Derived {
+  double value = 0;
+  std::string text;
+  std::string row;
+};
+
+// One set-up's side of a sweep.
+struct Subject {
+  const Review& review;
+  const Sweep& sweep;
+  const Setup& setup;
+
+  std::optional<Derived> derived(const std::string& key) const {
+    for (const Measure& measure : review.headlines) {
+      const auto& readout = measure.readouts[setup.index];
+      if (measure.key != key || !readout) continue;
+      const double scale = measure.unit.quantity == Quantity::Bytes ? measure.unit.scale : 1;
+      return Derived{readout->value * scale, quantity(readout->value, measure.unit),
+                     readout->readAt};
+    }
+    return std::nullopt;
+  }
+
+  // By rising parameter, whatever the series.
+  std::vector<CurvePoint> points() const {
+    std::vector<CurvePoint> all;
+    for (const Sweep::Series& series : sweep.series) {
+      for (const auto& [at, row] : series.steps) {
+        const auto& readout = row->readouts[setup.index];
+        if (readout && readout->value > 0 && at > 0) all.push_back({at, readout->value});
+      }
+    }
+    std::stable_sort(all.begin(), all.end(), [](auto one, auto other) { return one.x < other.x; });
+    return all;
+  }
+
+  const Sweep::Step* stepAt(const std::string& row) const {
+    for (const Sweep::Series& series : sweep.series) {
+      for (const Sweep::Step& step : series.steps) {
+        if (step.row->key == row && step.row->readouts[setup.index]) return &step;
+      }
+    }
+    return nullptr;
+  }
+};
+
+void readLevel(const Subject& subject, const std::string& key, const std::string& name,
+               Reading& reading) {
+  const auto size = subject.derived(key + "_size");
+  if (size) reading.marks.boundaries.push_back({size->value, size->text});
+  const auto level = subject.derived(key + (subject.sweep.unit.isRate() ? "_readbw" : "_latency"));
+  if (!level) return;
+  std::string text = level->text;
+  if (const Sweep::Step* step = subject.stepAt(level->row)) {
+    reading.marks.notes.push_back({step->at, level->value, name, true});
+    const auto cycles = step->row->readouts[subject.setup.index]->perCycle;
+    if (cycles && !subject.sweep.unit.isRate()) text += fmt::format(", {:.0f} cycles", *cycles);
+  }
+  reading.add(size ? fmt::format("{}, up to {}", name, size->text) : name, text);
+}
+
+Reading readStaircase(const Subject& subject) {
+  Reading reading;
+  for (int level = 1; subject.derived(fmt::format("l{}_size", level)); ++level) {
+    readLevel(subject, fmt::format("l{}", level), fmt::format("L{}", level), reading);
+  }
+  readLevel(subject, "dram", "DRAM", reading);
+  return reading;
+}
+
+Reading readTransfers(const Subject& subject) {
+  Reading reading;
+  if (const auto latency = subject.derived(subject.sweep.metric + "_latency")) {
+    reading.add("Latency, pinned", latency->text);
+  }
+  if (const auto half = subject.derived(subject.sweep.metric + "_half_size")) {
+    reading.add("Half the best rate at", half->text);
+    reading.marks.boundaries.push_back({half->value, "half rate"});
+  }
+  return reading;
+}
+
+Reading readConflicts(const Subject& subject) {
+  Reading reading;
+  const auto points = subject.points();
+  const auto [worst, best] = std::minmax_element(
+      points.begin(), points.end(), [](auto one, auto other) { return one.y < other.y; });
+  if (points.size() < 2) return reading;
+  reading.add("Worst stride", multiple(best->y / worst->y) + " slower");
+  const auto banks = banksOf(points);
+  reading.add("Banks", banks ? fmt::format("{}", banks->x) : "none show");
+  if (banks) reading.marks.boundaries.push_back({banks->x, fmt::format("{} banks", banks->x)});
+  return reading;
+}
+
+Reading readRoofline(const Subject& subject) {
+  Reading reading;
+  const auto points = subject.points();
+  if (points.empty()) return reading;
+  const auto ridge = ridgeOf(points);
+  if (!ridge) {
+    reading.add("Ridge point", "outside these intensities");
+    return reading;
+  }
+  const double bandwidth = ridge->y / ridge->x;
+  reading.add("Ridge point", fmt::format("{} flops a byte", gridFigure(ridge->x)));
+  reading.add("Memory roof", quantity(bandwidth, units::kGBps));
+  reading.add("Arithmetic roof", quantity(ridge->y, subject.sweep.unit));
+  const auto corner = [](double x, double y) { return Plot::Point{x, y, y, y}; };
+  reading.marks.curves = {
+      {.ink = kInks - 1,
+       .dash = 1,
+       .points = {corner(points.front().x, points.front().x * bandwidth),
+                  corner(ridge->x, ridge->y), corner(points.back().x, ridge->y)},
+       .guide = true}};
+  reading.marks.notes.push_back({ridge->x, ridge->y, "ridge", true});
+  return reading;
+}
+
+// Odd strides spread over all the banks, so on one curve they would be spikes.
+Sweep byParity(const Sweep& sweep) {
+  if (sweep.series.size() != 1) return sweep;
+  Sweep parted = sweep;
+  parted.series = {{"powers of two"}, {"other strides"}};
+  for (const Sweep::Step& step : sweep.series.front().steps) {
+    const double power = std::log2(step.at);
+    if (power == std::floor(power)) parted.series[0].steps.push_back(step);
+    if (power != std::floor(power) || power == 0) parted.series[1].steps.push_back(step);
+  }
+  return parted;
+}
+
+struct Chart {
+  std::string_view metric;
+  Reading (*read)(const Subject&);
+  bool logarithmic = false;
+};
+
+constexpr auto kCharts = std::to_array<Chart>({{"gmem_latency", readStaircase, true},
+                                               {"cache_readbw", readStaircase},
+                                               {"roofline", readRoofline, true},
+                                               {"bspeed_download", readTransfers},
+                                               {"bspeed_readback", readTransfers},
+                                               {"lmem_conflict", readConflicts}});
+
+// The marks are those of the first set-up that has any figures; all get their figures.
+Annotator annotatorOf(const Review& review, const Sweep& sweep, const Chart& chart) {
+  return [&](Plot& plot, const std::vector<const Setup*>& setups) {
+    if (chart.logarithmic) plot.y.scale = Scale::Logarithmic;
+    Html under;
+    for (const Setup* setup : setups) {
+      const Reading reading = chart.read({review, sweep, *setup});
+      if (reading.figures.empty()) continue;
+      if (under.empty()) {
+        plot.boundaries = reading.marks.boundaries;
+        plot.notes = reading.marks.notes;
+        plot.curves.insert(plot.curves.begin(), reading.marks.curves.begin(),
+                           reading.marks.curves.end());
+        // A roof of its own would be confused with the peak's line.
+        if (!reading.marks.curves.empty()) plot.levels.clear();
+      }
+      under += html(R"(<div class="readings">{}<dl>{}</dl></div>)",
+                    setups.size() > 1 ? setup->label() : Html(), reading.figures);
+    }
+    return under;
+  };
+}
+
+// Levels and roofs belong to a device, so only its own drivers and settings share a plot.
+std::vector<std::vector<Setup>> byDevice(const std::vector<Setup>& setups) {
+  std::vector<std::vector<Setup>> devices;
+  std::map<std::string, std::size_t> places;
+  for (const Setup& setup : setups) {
+    const auto [place, isNew] = places.try_emplace(setup.name, devices.size());
+    if (isNew) devices.emplace_back();
+    devices[place->second].push_back(setup);
+  }
+  return devices;
+}
+
+}  // namespace
+
+bool isMemoryCurve(const std::string& metric) {
+  return std::any_of(kCharts.begin(), kCharts.end(),
+                     [&](const Chart& chart) { return chart.metric == metric; });
+}
+
+Chapter memoryChapter(const Review& review) {
+  const auto sweeps = sweepsOf(review.rows);
+  Html cards;
+  for (const Chart& chart : kCharts) {
+    for (const Sweep& sweep : sweeps) {
+      if (sweep.metric != chart.metric) continue;
+      const Sweep drawn = chart.read == readConflicts ? byParity(sweep) : sweep;
+      for (const auto& setups : byDevice(review.setups)) {
+        cards += sweepCards(review, drawn, setups, annotatorOf(review, sweep, chart));
+      }
+    }
+  }
+  return {{"memory", "Memory system",
+           "Cache levels, banks, the bus and the ridge point, read off the measured curves and not "
+           "taken from the driver. The band around a curve is its spread.",
+           cardGrid(cards)}};
+}
+
+}  // namespace clgauge

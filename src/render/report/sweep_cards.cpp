@@ -1,0 +1,122 @@
+#include "render/report/sweep_cards.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "render/html/ink.hpp"
+#include "render/html/page.hpp"
+#include "render/report/wording.hpp"
+#include "results/row_name.hpp"
+
+namespace clgauge {
+namespace {
+
+// From these ratios of greatest to least, a linear axis would flatten the small values.
+constexpr double kLogarithmicX = 4;
+constexpr double kLogarithmicY = 30;
+
+// The part of a sweep that fits in one plot without two curves looking alike.
+struct Panel {
+  std::vector<const Setup*> setups;
+  std::vector<const Sweep::Series*> series;
+};
+
+template <typename Item>
+std::vector<std::vector<const Item*>> batchesOf(const std::vector<Item>& items, std::size_t size) {
+  std::vector<std::vector<const Item*>> batches;
+  for (const Item& item : items) {
+    if (batches.empty() || batches.back().size() == size) batches.emplace_back();
+    batches.back().push_back(&item);
+  }
+  return batches;
+}
+
+std::vector<Plot::Point> pointsOf(const Sweep::Series& series, const Setup& setup) {
+  std::vector<Plot::Point> points;
+  for (const auto& [at, row] : series.steps) {
+    const auto& readout = row->readouts[setup.index];
+    if (!readout) continue;
+    points.push_back({at, readout->value, readout->low, readout->high,
+                      fmt::format("{}, {}: {}", setup.fullName(), briefName(row->key),
+                                  quantity(readout->value, row->unit))});
+  }
+  return points;
+}
+
+bool spans(const Plot& plot, double Plot::Point::*side, double ratio) {
+  std::set<double> values;
+  for (const Plot::Curve& curve : plot.curves) {
+    for (const Plot::Point& point : curve.points) values.insert(point.*side);
+  }
+  return *values.rbegin() >= ratio * *values.begin();
+}
+
+// Only where one peak holds for everything in the plot.
+std::vector<Plot::Rule> peakOf(const Panel& panel) {
+  std::optional<Peak> peak;
+  for (const Setup* setup : panel.setups) {
+    for (const Sweep::Series* series : panel.series) {
+      for (const Sweep::Step& step : series->steps) {
+        const auto& readout = step.row->readouts[setup->index];
+        if (!readout) continue;
+        if (!readout->peak || (peak && peak->value != readout->peak->value)) return {};
+        peak = readout->peak;
+      }
+    }
+  }
+  if (!peak) return {};
+  return {{peak->value, fmt::format("{} {}", nameOfPeak(*peak), formatFigure(peak->value))}};
+}
+
+Html legendOf(const Html& items) {
+  return items.empty() ? items : html(R"(<ul class="legend">{}</ul>)", items);
+}
+
+// Inks tell the set-ups apart and dashes the series; a lone set-up leaves the inks to the series.
+Html cardOf(const Review& review, const Sweep& sweep, const Panel& panel,
+            const Annotator& annotate) {
+  const bool alone = review.setups.size() == 1;
+  Plot plot{.description = fmt::format("{} against {}", sweep.metric, sweep.parameter),
+            .levels = peakOf(panel)};
+  Html legend;
+  for (const Setup* setup : panel.setups) {
+    const std::size_t before = plot.curves.size();
+    for (std::size_t index = 0; index < panel.series.size(); ++index) {
+      auto points = pointsOf(*panel.series[index], *setup);
+      if (points.empty()) continue;
+      plot.curves.push_back({alone ? index : setup->index, alone ? 0 : index, std::move(points)});
+    }
+    if (!alone && plot.curves.size() > before) legend += html("<li>{}</li>", setup->label());
+  }
+  if (plot.curves.empty()) return {};
+  Html seriesLegend;
+  for (std::size_t index = 0; index < panel.series.size(); ++index) {
+    const std::string& name = panel.series[index]->name;
+    if (name.empty()) continue;
+    seriesLegend += html("<li>{}{}</li>", alone ? marker(index) : dashSample(index), keyOf(name));
+  }
+
+  const Scale doubling = sweep.parameter == "bytes" ? Scale::Bytes : Scale::Octaves;
+  plot.x = {sweep.parameter,
+            spans(plot, &Plot::Point::x, kLogarithmicX) ? doubling : Scale::Fitted};
+  plot.y = {std::string(sweep.unit.name),
+            spans(plot, &Plot::Point::y, kLogarithmicY) ? Scale::Logarithmic : Scale::FromZero};
+  const Html readings = annotate ? annotate(plot, panel.setups) : Html();
+  return card(keyOf(sweep.metric), directionOf(sweep.unit), review.describe(sweep.metric),
+              draw(plot) + legendOf(seriesLegend) + legendOf(legend) + readings);
+}
+
+}  // namespace
+
+Html sweepCards(const Review& review, const Sweep& sweep, const std::vector<Setup>& setups,
+                const Annotator& annotate) {
+  Html cards;
+  for (const auto& series : batchesOf(sweep.series, review.setups.size() == 1 ? kInks : kDashes)) {
+    for (const auto& batch : batchesOf(setups, kInks)) {
+      cards += cardOf(review, sweep, {batch, series}, annotate);
+    }
+  }
+  return cards;
+}
+
+}  // namespace clgauge
