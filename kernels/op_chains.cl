@@ -15,8 +15,15 @@ T linked(T x, T y, T k, T s) { return EXPRESSION; }
 // NVIDIA's assembler shares integer adds between two pipes by the load of the whole kernel, loop
 // or not. So the code after the loop must weigh on both alike: a logic operation and a multiply
 // for each chain, and an atomic in place of store_group_sum's adds. With plain sums an H100 does
-// 86 adds a cycle, not 124.
-#define HASH(c, next) hash = (hash ^ AS(UNSIGNED, x##c)) * (UNSIGNED)149;
+// 86 adds a cycle, not 122.
+#define HASH(c, next) hash = (hash ^ FOLDED(AS(UNSIGNED, x##c))) * (HASH_TYPE)149;
+#if BITS == 64
+#define HASH_TYPE uint
+#define FOLDED(bits) TO(uint, bits ^ bits >> 32)
+#else
+#define HASH_TYPE UNSIGNED
+#define FOLDED(bits) bits
+#endif
 
 void store_total(global uint* to, uint value, uint salt, local uint* total) {
   if (get_local_id(0) == 0) *total = salt;
@@ -65,11 +72,8 @@ kernel FIXED_GROUP void chains(global uint* sums, global T* results, global cons
     results += item * CHAINS;
     EACH_CHAIN(SHOW)
   }
-  VECTOR(UNSIGNED) hash = 0;
+  VECTOR(HASH_TYPE) hash = 0;
   EACH_CHAIN(HASH)
-#if BITS == 64
-  hash += hash >> 32;
-#endif
   const uintv words = TO(uint, hash);
   store_total(sums + get_group_id(0), SUM_LANES(words) + trip, salt, &total);
 }

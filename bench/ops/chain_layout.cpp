@@ -22,6 +22,13 @@ ChainLayout onCpu(const DeviceFacts& facts, const Element& type, Cost cost) {
 // The loop's own instructions take issue slots, so a trip of one link needs many chains, though
 // each adds to the compile time. NVIDIA has 255 registers for a work-item; others spill sooner. No
 // ring's length is a power of two, at which adds and xors cancel to zero.
+std::uint32_t registersToFill(bool nvidia, const Element& type, Cost cost) {
+  if (!nvidia) return 30;
+  if (cost == Cost::Quickest) return type.bits == 32 ? 200 : 120;
+  // NVIDIA's assembler spills 48 chains of a 16-bit minimum.
+  return type == kShort ? 30 : 60;
+}
+
 ChainLayout onGpu(const DeviceFacts& facts, const Element& type, Cost cost) {
   const bool nvidia = facts.nvidiaCapability != 0;
   const std::uint32_t width = type == kHalf || (type.bits == 16 && !nvidia) ? 2 : 1;
@@ -29,7 +36,7 @@ ChainLayout onGpu(const DeviceFacts& facts, const Element& type, Cost cost) {
   if (cost == Cost::Transcendental) return {.width = width, .chains = 4, .links = 32};
   if (cost == Cost::Several) return {.width = width, .chains = nvidia ? 48U : 12U};
   if (cost == Cost::Call) return {.width = width, .chains = nvidia ? 12U : 6U};
-  const std::uint32_t registers = !nvidia ? 30 : cost == Cost::Quickest ? 120 : 60;
+  const std::uint32_t registers = registersToFill(nvidia, type, cost);
   return {.width = width, .chains = type.bits == 64 ? registers / 2 : registers};
 }
 

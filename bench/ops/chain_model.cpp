@@ -121,9 +121,10 @@ std::uint32_t ChainModel::checksum(std::span<const Bits> results) const {
   for (std::size_t place = 0; place < layout_.width; ++place) {
     Bits hash = 0;
     for (std::size_t c = 0; c < layout_.chains; ++c) {
-      hash = type_.wrap((hash ^ results[c * layout_.width + place]) * 149);
+      const Bits value = results[c * layout_.width + place];
+      hash = type_.wrap((hash ^ value ^ value >> 32U) * 149);
     }
-    total += static_cast<std::uint32_t>(hash + (hash >> 32U));
+    total += static_cast<std::uint32_t>(hash);
   }
   return total;
 }
