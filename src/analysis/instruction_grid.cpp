@@ -14,6 +14,8 @@ namespace {
 
 using Kind = InstructionGrid::Kind;
 
+constexpr std::string_view kLatencyPrefix = "oplatency_";
+
 struct Place {
   Kind kind;
   std::string operation;
@@ -32,8 +34,8 @@ bool isUnsigned(const std::string& type) {
 }
 
 std::optional<Place> placeOf(const std::string& row) {
-  const bool isLatency = row.starts_with("oplatency_");
-  if (!isLatency && !row.starts_with("op_")) return std::nullopt;
+  if (!isInstructionRow(row)) return std::nullopt;
+  const bool isLatency = row.starts_with(kLatencyPrefix);
   const RowName name = RowName::parse(row);
   const bool converts = !isLatency && name.find("to");
   const Kind ofRates = converts ? Kind::TwoTypes : Kind::OneType;
@@ -80,12 +82,14 @@ std::string InstructionGrid::title() const {
   return kind == Kind::OneType ? "Instruction throughput" : "Conversions and mixed types";
 }
 
-std::string InstructionGrid::heading(std::size_t column) const {
-  return (kind == Kind::TwoTypes ? "to " : "") + types[column];
-}
+std::string InstructionGrid::corner() const { return kind == Kind::TwoTypes ? "to:" : ""; }
 
 std::string InstructionGrid::perCycleUnit() const {
   return kind == Kind::Latency ? "cycles" : "elements per cycle per compute unit";
+}
+
+bool isInstructionRow(const std::string& rowName) {
+  return rowName.starts_with("op_") || rowName.starts_with(kLatencyPrefix);
 }
 
 std::vector<InstructionGrid> instructionGrids(const std::vector<std::string>& rowNames) {
@@ -107,7 +111,9 @@ std::string gridFigure(double value) {
 
 std::string shareOfPublished(double figure, double fraction) {
   const double published = figure / fraction;
-  return fmt::format("{:.0f}% of {}", 100 * fraction,
+  // Close to the limit, the tenths are what differs.
+  const int decimals = fraction >= 0.9 && fraction < 0.9995 ? 1 : 0;
+  return fmt::format("{:.{}f}% of {}", 100 * fraction, decimals,
                      published >= 999.5 ? gridFigure(published) : fmt::format("{:.3g}", published));
 }
 

@@ -23,9 +23,11 @@ struct InstructionGrid {
   std::vector<Line> lines;  // in the order of the rows
 
   std::string title() const;
-  std::string heading(std::size_t column) const;  // "float", "to float"
+  std::string corner() const;  // what stands before the types
   std::string perCycleUnit() const;
 };
+
+bool isInstructionRow(const std::string& rowName);
 
 // Those that have a row. Other names are passed over.
 std::vector<InstructionGrid> instructionGrids(const std::vector<std::string>& rowNames);
@@ -33,7 +35,7 @@ std::vector<InstructionGrid> instructionGrids(const std::vector<std::string>& ro
 // Three significant digits or all whole ones, so that many fit a line: "127", "15.9", "0.031".
 std::string gridFigure(double value);
 
-// "99% of 128".
+// "99.2% of 128".
 std::string shareOfPublished(double figure, double fraction);
 
 }  // namespace clgauge

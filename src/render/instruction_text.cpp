@@ -74,10 +74,8 @@ Table tableOf(const InstructionGrid& grid, const Result& result,
   const std::string unit =
       perCycle ? grid.perCycleUnit()
                : fmt::format("{} (the run has no figures per cycle)", rows.front()->unit.name);
-  Table table{fmt::format("{}, in {}", grid.title(), unit), {{Cell{}}}};
-  for (std::size_t column = 0; column < grid.types.size(); ++column) {
-    table.lines.front().push_back({printable(grid.heading(column))});
-  }
+  Table table{fmt::format("{}, in {}", grid.title(), unit), {{Cell{grid.corner()}}}};
+  for (const std::string& type : grid.types) table.lines.front().push_back({printable(type)});
   for (const InstructionGrid::Line& line : grid.lines) {
     auto& cells = table.lines.emplace_back(1, Cell{printable(line.operation)});
     for (const std::string& name : line.rows) cells.push_back(cellOf(name, result, perCycle));

@@ -53,11 +53,8 @@ std::string originOf(const Headline& headline, const Row* row) {
   return text + fmt::format("from the {} curve", RowName::parse(headline.row).metric);
 }
 
-std::string noteOn(const Headline& headline, const Row* row) {
-  if (row != nullptr && row->mayFitCache) return "may come from cache";
-  if (!headline.peak) return originOf(headline, row);
-  return fmt::format("{:5.1f}% of {} ({})", 100 * headline.value / headline.peak->value,
-                     formatFigure(headline.peak->value), headline.peak->source);
+std::string shareOfPeak(double value, const Peak& peak) {
+  return fmt::format("{:5.1f}% of {}", 100 * value / peak.value, formatFigure(peak.value));
 }
 
 // `note` in the columns right of `start`, on as many lines as it takes.
@@ -68,6 +65,19 @@ std::string withNote(const std::string& start, const std::string& note) {
   return indent > columnsOf(start) ? start + lines.substr(columnsOf(start)) : start + '\n' + lines;
 }
 
+// A peak's source goes whole on a line of its own where it doesn't fit beside the figure.
+std::string headlineLines(const Headline& headline, const Row* row, std::size_t keyColumns) {
+  const std::string start =
+      fmt::format("  {:<{}} {}", headline.key, keyColumns, figure(headline.value, headline.unit));
+  if (row != nullptr && row->mayFitCache) return withNote(start, "may come from cache");
+  if (!headline.peak) return withNote(start, originOf(headline, row));
+  const std::string source = fmt::format(" ({})", headline.peak->source);
+  const std::string share = shareOfPeak(headline.value, *headline.peak);
+  if (columnsOf(start + "  " + share + source) <= kConsoleColumns)
+    return withNote(start, share + source);
+  return withNote(start, share) + withNote(std::string(columnsOf(start), ' '), source);
+}
+
 std::string headlineTable(const Result& result) {
   std::size_t keyColumns = 0;
   for (const Headline& headline : result.summary) {
@@ -75,9 +85,7 @@ std::string headlineTable(const Result& result) {
   }
   std::string text;
   for (const Headline& headline : result.summary) {
-    text += withNote(
-        fmt::format("  {:<{}} {}", headline.key, keyColumns, figure(headline.value, headline.unit)),
-        noteOn(headline, result.findRow(headline.row)));
+    text += headlineLines(headline, result.findRow(headline.row), keyColumns);
   }
   return text;
 }

@@ -43,9 +43,9 @@ Instruction throughput, in elements per cycle per compute unit
   Percentages are of published rates (Acme's guide). n/a: unsupported.
 
 Conversions and mixed types, in elements per cycle per compute unit
-                   to float  to int
-  cast from float              16.0
-  cast from int        8.00
+  to:              float   int
+  cast from float         16.0
+  cast from int     8.00
 
 Instruction latency, in cycles
        float
@@ -91,6 +91,13 @@ TEST(InstructionGrid, InTheReportBesideAPublishedTable) {
   EXPECT_EQ(sectionOf({posedRun()}, "instructions"), "");
 }
 
+TEST(InstructionGrid, TakesThePlaceOfBarsInARunWithoutHeadlines) {
+  clgauge::Run run = posedInstructions();
+  run.result.summary.clear();
+  EXPECT_THAT(sectionOf({run}, "headlines"),
+              testing::AllOf(HasSubstr("upload"), Not(HasSubstr("op_add"))));
+}
+
 TEST(ReferenceColumns, AreOneForEachDeviceOfASpecTable) {
   const auto references = referenceColumnsOf(
       parseSpecTable("metric,type,peak,unit,device\nread,,2,TB/s,G2\nread,,3,TB/s,G3\n",
@@ -126,6 +133,14 @@ TEST(CurveShapes, ClaimNothingThatThePointsDoNotShow) {
   EXPECT_FALSE(banksOf({{1, 64}, {2, 60}, {4, 61}, {8, 59}}));
   EXPECT_FALSE(banksOf({{1, 64}, {2, 32}, {4, 16}, {8, 8}}));
   EXPECT_EQ(banksOf({{1, 64}, {4, 16}, {8, 8}, {16, 8}}).value_or(CurvePoint{}).x, 8);
+}
+
+TEST(ConsoleSummary, KeepsAPeaksSourceOnOneLine) {
+  Result result = posedResult();
+  const std::string source = "NVML: 132 units x 4096 FMA at 1980 MHz, stated";
+  result.summary.front().peak = {1000, PeakKind::Hardware, source};
+  result.summary.back().key = std::string(25, 'k');
+  EXPECT_THAT(RunText().summary(result), HasSubstr(source));
 }
 
 TEST(ConsoleSummary, SaysWhichCurveAFigureComesFrom) {

@@ -118,9 +118,10 @@ tr > :first-child { position: sticky; left: 0; min-width: 13em; background: var(
 .matrix th, .matrix td { padding: 4px 7px }
 .matrix th { min-width: 0; white-space: nowrap }
 .matrix tr > :first-child { min-width: 9.5em; padding-left: 12px; white-space: normal; overflow-wrap: normal }
-.matrix .heads th { font-weight: 620; text-align: center }
+.matrix .heads th { font-weight: 620 }
+.matrix .heads th[colspan]:not([colspan="1"]) { text-align: center }
 .matrix .heads + .heads { border: 0 }
-.matrix .heads + .heads th { padding-top: 0; text-align: right }
+.matrix .heads + .heads th { padding-top: 0 }
 .matrix .marker { margin: 0 }
 .matrix .opens { border-left: 1px solid var(--line) }
 .matrix td { min-width: 3.4em; line-height: 1.25; background-position: 0 100%; background-repeat: no-repeat }

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "analysis/instruction_grid.hpp"
 #include "render/html/bars.hpp"
 #include "render/html/ink.hpp"
 #include "render/report/chapters.hpp"
@@ -71,12 +72,15 @@ void addBars(const Review& review, const Measure& measure, const Html& type,
   }
 }
 
-// A metric's types share a card, and figures read off a curve stand beside that curve instead.
+// Instructions stand in their grids, and a figure read off a curve beside that curve.
+bool isShownElsewhere(const Measure& measure) {
+  return isInstructionRow(measure.key) ||
+         std::any_of(measure.readouts.begin(), measure.readouts.end(),
+                     [](const auto& readout) { return readout && readout->derived; });
+}
+
+// A metric's types share a card.
 Html cardsOf(const Review& review, std::vector<Measure> measures) {
-  std::erase_if(measures, [](const Measure& measure) {
-    return std::any_of(measure.readouts.begin(), measure.readouts.end(),
-                       [](const auto& readout) { return readout && readout->derived; });
-  });
   const auto titleOf = [](const Measure& measure) {
     return measure.key.substr(0, measure.key.find("/type:"));
   };
@@ -192,8 +196,10 @@ std::string introductionOf(const Review& review, std::size_t shown) {
 
 Chapter headlinesChapter(const Review& review) {
   const auto measures = review.featured(review.groups());
+  auto shown = measures;
+  std::erase_if(shown, isShownElsewhere);
   Chapter chapter{{"headlines", review.headlines.empty() ? "Rows" : "Headlines",
-                   introductionOf(review, measures.size()), cardGrid(cardsOf(review, measures))}};
+                   introductionOf(review, shown.size()), cardGrid(cardsOf(review, shown))}};
   addWinner(review, measures, chapter.highlights);
   addNearestPeak(review, measures, chapter.highlights);
   addWidestGap(review, measures, chapter.highlights);

@@ -121,12 +121,12 @@ class Matrix {
       types += html(R"(<th class="opens" colspan="{}">{}</th>)",
                     std::count_if(columns_.begin(), columns_.end(),
                                   [&](const Column& other) { return other.type == column.type; }),
-                    grid_.heading(column.type));
+                    grid_.types[column.type]);
     }
-    const auto line = [](const Html& cells) {
-      return html(R"(<tr class="heads"><th></th>{}</tr>)", cells);
+    const auto line = [](const std::string& corner, const Html& cells) {
+      return html(R"(<tr class="heads"><th>{}</th>{}</tr>)", corner, cells);
     };
-    return sourcesShown().size() > 1 ? line(types) + line(signs) : line(types);
+    return line(grid_.corner(), types) + (sourcesShown().size() > 1 ? line("", signs) : Html());
   }
 
   Html legend() const {
@@ -197,7 +197,7 @@ Chapter instructionsChapter(const Review& review) {
     body += Matrix(review, grid).draw();
   }
   auto rows = review.rows;
-  std::erase_if(rows, [](const Measure& row) { return instructionGrids({row.key}).empty(); });
+  std::erase_if(rows, [](const Measure& row) { return !isInstructionRow(row.key); });
   for (const ReferenceColumn& reference : review.references) {
     if (!reference.coversAny(rows)) continue;
     body += html("<p><small>{}: {}.</small></p>", reference.title, reference.source);
