@@ -15,8 +15,8 @@ target_compile_options(clgauge_options INTERFACE
   -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers -ffp-contract=off
   $<$<BOOL:${CLGAUGE_WERROR}>:-Werror>)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
-  # GCC 12 sees overlapping copies in plain std::string concatenation (GCC bug 105329).
-  target_compile_options(clgauge_options INTERFACE -Wno-restrict)
+  # GCC 12 sees overlaps and overflows in plain std::string concatenation (GCC bug 105329).
+  target_compile_options(clgauge_options INTERFACE -Wno-restrict -Wno-stringop-overflow)
 endif()
 if(CLGAUGE_SANITIZE)
   target_compile_options(clgauge_options INTERFACE
@@ -38,10 +38,13 @@ function(clgauge_component name folder)
     add_library(clgauge_${name} STATIC ${sources})
   endif()
   target_link_libraries(clgauge_${name} PUBLIC clgauge_options ${ARG_USES})
+  # Parsing these is most of the time that a file takes to compile.
+  target_precompile_headers(clgauge_${name} PRIVATE <algorithm> <cmath> <filesystem> <functional>
+    <map> <memory> <optional> <string> <vector> <fmt/format.h> <fmt/ranges.h>)
   if(ARG_OPENCL)
     target_link_libraries(clgauge_${name} PUBLIC clgauge_opencl)
     target_precompile_headers(clgauge_${name} PRIVATE
-      ${PROJECT_SOURCE_DIR}/src/device/opencl.hpp <fmt/format.h> <functional> <map>)
+      ${PROJECT_SOURCE_DIR}/src/device/opencl.hpp <random>)
   endif()
 endfunction()
 

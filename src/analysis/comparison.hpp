@@ -14,8 +14,9 @@ namespace clgauge {
 constexpr double kConfidence = 0.95;
 
 enum class Verdict { Regressed, Lost, Improved, Inconclusive, Unchanged, Unpaired };
-constexpr std::array kVerdicts = {Verdict::Regressed,    Verdict::Lost,      Verdict::Improved,
-                                  Verdict::Inconclusive, Verdict::Unchanged, Verdict::Unpaired};
+inline constexpr std::array kVerdicts = {Verdict::Regressed, Verdict::Lost,
+                                         Verdict::Improved,  Verdict::Inconclusive,
+                                         Verdict::Unchanged, Verdict::Unpaired};
 std::string_view nameOf(Verdict verdict);
 
 struct ComparisonRules {
