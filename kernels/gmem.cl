@@ -5,6 +5,7 @@
 // accesses each; on a CPU GROUP is 1, and the item walks RUNS long streams side by side.
 // Strided: each run is consecutive words, so neighbouring items are STEPS words apart. `one` is 1,
 // which the compiler can't know, so it can't merge the accesses into wider ones.
+// STEPS may be defined as the argument `steps`, so that the long strides share one program.
 
 #define TILE_VECTORS (GROUP * RUNS * STEPS)
 
@@ -20,11 +21,12 @@
 #define PLACE ((run * STEPS + step) * GROUP + get_local_id(0))
 #endif
 
+#define WALK uint first_tile, uint one, uint steps
 #define TILE_OF(data) ((data) + (first_tile + get_group_id(0)) * (size_t)TILE_VECTORS)
 
 // Only the kernel in use is compiled: all four would take longer than measuring a row does.
 #ifdef USE_fill_tiles
-kernel FIXED_GROUP void fill_tiles(global uintv* data, uint first_tile, uint one, uint seed) {
+kernel FIXED_GROUP void fill_tiles(global uintv* data, WALK, uint seed) {
   global uintv* tile = TILE_OF(data);
   const uint first = (first_tile + get_group_id(0)) * TILE_VECTORS;
   FOR_EACH_ACCESS STORE(pattern_vector(first + PLACE, seed), tile + PLACE);
@@ -32,8 +34,8 @@ kernel FIXED_GROUP void fill_tiles(global uintv* data, uint first_tile, uint one
 #endif
 
 #ifdef USE_read_tiles
-kernel FIXED_GROUP void read_tiles(global const uintv* restrict data, uint first_tile, uint one,
-                                   uint salt, global uint* restrict sums) {
+kernel FIXED_GROUP void read_tiles(global const uintv* restrict data, WALK, uint salt,
+                                   global uint* restrict sums) {
   local uint partial[GROUP];
   global const uintv* tile = TILE_OF(data);
   uintv sum = 0;
@@ -44,8 +46,7 @@ kernel FIXED_GROUP void read_tiles(global const uintv* restrict data, uint first
 
 #ifdef USE_drain_tiles
 // Leaves zeros behind, so that a right sum also proves that the next transfer starts on poison.
-kernel FIXED_GROUP void drain_tiles(global uintv* data, uint first_tile, uint one, uint salt,
-                                    global uint* sums) {
+kernel FIXED_GROUP void drain_tiles(global uintv* data, WALK, uint salt, global uint* sums) {
   local uint partial[GROUP];
   global uintv* tile = TILE_OF(data);
   uintv sum = 0;
@@ -60,7 +61,7 @@ kernel FIXED_GROUP void drain_tiles(global uintv* data, uint first_tile, uint on
 #ifdef USE_write_tiles
 // Every lane writes a random progression of its own, at the cost of one add a store. All of it
 // scales with the tile's key, so the host knows each tile's sum.
-kernel FIXED_GROUP void write_tiles(global uintv* data, uint first_tile, uint one, uint salt) {
+kernel FIXED_GROUP void write_tiles(global uintv* data, WALK, uint salt) {
   global uintv* tile = TILE_OF(data);
   const uint key = odd_key(first_tile + get_group_id(0), salt);
   const uintv noise = scramble_lanes((uint)get_local_id(0) * WIDTH + LANES);

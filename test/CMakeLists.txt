@@ -5,6 +5,9 @@ if(CLGAUGE_FUZZ)
   add_subdirectory(fuzz)
 endif()
 
+# Tests see PoCL alone. A folder is the one form of OCL_ICD_VENDORS that every loader takes.
+file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/vendors/pocl.icd "libpocl.so.2\n")
+
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(clgauge_test_support STATIC ${support_sources})
 target_include_directories(clgauge_test_support PUBLIC

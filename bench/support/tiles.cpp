@@ -20,15 +20,17 @@ void inShortLaunches(TileRange tiles, const std::function<cl::Event(TileRange)>&
 TileKernel::TileKernel(Rig& rig, const char* name, const TileLayout& layout)
     : rig_(rig),
       layout_(layout),
-      kernel_(rig.kernel({.file = "gmem.cl",
-                          .name = name,
-                          .groupSize = layout.groupSize,
-                          .defines = {{std::string("USE_") + name, 1U},
-                                      {"WIDTH", layout.width},
-                                      {"RUNS", layout.runs},
-                                      {"STEPS", layout.steps},
-                                      {"STRIDED", layout.strided},
-                                      {"STREAMING", rig.facts().isCpu() && !layout.strided}}})) {}
+      kernel_(rig.kernel(
+          {.file = "gmem.cl",
+           .name = name,
+           .groupSize = layout.groupSize,
+           .defines = {{std::string("USE_") + name, 1U},
+                       {"WIDTH", layout.width},
+                       {"RUNS", layout.runs},
+                       {"STEPS", layout.strided && layout.runs == 1 ? "steps"
+                                                                    : std::to_string(layout.steps)},
+                       {"STRIDED", layout.strided},
+                       {"STREAMING", rig.facts().isCpu() && !layout.strided}}})) {}
 
 void fillWithPattern(Rig& rig, const cl::Buffer& data, std::uint64_t bytes, std::uint64_t granule,
                      const Pattern& pattern) {

@@ -28,7 +28,8 @@ class TileKernel {
 
   template <typename... More>
   cl::Event launch(const cl::Buffer& data, TileRange tiles, cl_uint salt, const More&... more) {
-    return rig_.launch(kernel_, tiles.count, data, tiles.first, cl_uint{1}, salt, more...);
+    return rig_.launch(kernel_, tiles.count, data, tiles.first, cl_uint{1}, layout_.steps, salt,
+                       more...);
   }
 
  private:

@@ -30,9 +30,9 @@ ExitCode measure(const Arguments& arguments) {
     return ExitCode::Done;
   }
 
-  const auto environment = ownEnvironment();
-  const auto rank = launcherRank(environment);
-  steadyPocl(environment);
+  steadyPocl(ownEnvironment());
+  request.environment = ownEnvironment();
+  const auto rank = launcherRank(request.environment);
   {
     const auto watchdog = watchListing(arguments);
     request.device = selectDevice(devicesOf(discoverPlatforms()), arguments.text("device"), rank);

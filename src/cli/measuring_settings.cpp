@@ -37,8 +37,7 @@ Settings settingsOf(const Arguments& arguments) {
   } else {
     settings.minSeconds = secondsOf(arguments, "benchmark_min_time");
     // The default keeps a run short; someone who names a time wants the device to get it.
-    settings.mostWallSeconds =
-        settings.minSeconds * (arguments.given("benchmark_min_time") ? 5 : 1);
+    if (arguments.given("benchmark_min_time")) settings.mostWallSeconds = 5 * settings.minSeconds;
   }
   if (arguments.isOn("benchmark_dry_run")) settings = {.repetitions = 1, .minSeconds = 0};
 

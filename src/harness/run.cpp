@@ -12,7 +12,6 @@
 #include "harness/verdict.hpp"
 #include "results/text.hpp"
 #include "system/memory.hpp"
-#include "system/process.hpp"
 
 namespace clgauge {
 namespace {
@@ -67,7 +66,7 @@ class Run : private RowDriver {
     const DeviceFacts& facts = request_.device.facts;
     const MemoryBudget budget =
         memoryBudget(facts, availableHostMemory(), request_.settings.maxMemory);
-    context() = runContext(facts, ownEnvironment());
+    context() = runContext(facts, request_.environment);
     context()["max_memory"] = formatByteSize(budget.total);
     context()["timer"] = request_.settings.timer == TimerChoice::Host ? "host" : "event";
     outputs_.save();

@@ -22,6 +22,8 @@ struct RunRequest {
   double timeoutSeconds = 60;
   std::optional<SpecTable> spec;
   Context userContext;
+  // From before the OpenCL loader ran: it cuts its own variables up in place.
+  std::map<std::string, std::string> environment;
 };
 
 // Measures the rows and writes every output. Throws InputError for an output that can't be written.

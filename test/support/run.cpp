@@ -23,7 +23,7 @@ std::string benchPath() { return CLGAUGE_BUILD_DIR "/bench"; }
 
 Environment onPocl(Environment extra) {
   // Tests run side by side, and pinned PoCL processes would fight over the same cores.
-  extra.insert({{"OCL_ICD_VENDORS", "pocl.icd"},
+  extra.insert({{"OCL_ICD_VENDORS", CLGAUGE_BUILD_DIR "/test/vendors/"},
                 {"POCL_CACHE_DIR", CLGAUGE_BUILD_DIR "/pocl-cache"},
                 {"POCL_AFFINITY", "0"},
                 {"OCL_ICD_FILENAMES", ""},
