@@ -49,6 +49,8 @@ kernel FIXED_GROUP void write_local(global uint* sums, uint one, uint salt, uint
 
   // Weights keep the sum over a power of two of equal values from losing its low bits.
   uintv sum = 0;
-  for (uint slot = 0; slot < 2 * SLOTS; ++slot) sum += column[slot * GROUP] * (slot % SLOTS ? 2u : 1u);
+  for (uint slot = 0; slot < 2 * SLOTS; ++slot) {
+    sum += column[slot * GROUP] * (slot % SLOTS ? 2u : 1u);
+  }
   store_group_sum(sums + get_group_id(0), SUM_LANES(sum), salt, partial);
 }

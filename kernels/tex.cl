@@ -20,7 +20,9 @@
     for (int column = 0; column < TILE_X; column += GROUP_X)
 #define IN_TILE ((int2)(column + get_local_id(0) % GROUP_X, row + get_local_id(0) / GROUP_X))
 
-int2 corner_of(uint tile) { return (int2)(tile % TILES_ACROSS * TILE_X, tile / TILES_ACROSS * TILE_Y); }
+int2 corner_of(uint tile) {
+  return (int2)(tile % TILES_ACROSS * TILE_X, tile / TILES_ACROSS * TILE_Y);
+}
 
 kernel FIXED_GROUP void fill_image(write_only image2d_t image, uint first_tile, uint seed) {
   const uint tile = first_tile + get_group_id(0);

@@ -24,7 +24,7 @@ std::string tooltipOf(const Row& row, const Result& result) {
   for (const std::string& line :
        {result.fact("device_name"), driver.empty() ? "" : "driver " + driver, row.label,
         row.throttled.empty() ? "" : "throttled: " + row.throttled}) {
-    if (!line.empty()) lines += (lines.empty() ? "" : "\n") + printable(line);
+    if (!line.empty()) lines.append(lines.empty() ? "" : "\n").append(printable(line));
   }
   return lines;
 }

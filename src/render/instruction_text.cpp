@@ -137,7 +137,8 @@ std::string consoleTable(const Table& table, const Style& style) {
   for (std::size_t first = 1, end = 1; first < widths.size(); first = end) {
     std::size_t used = widths.front() + widths[end++];
     while (end < widths.size() && used + widths[end] <= kConsoleColumns) used += widths[end++];
-    text += (first > 1 ? "\n" : "") + blockOf(table, widths, first, end, style);
+    if (first > 1) text += '\n';
+    text += blockOf(table, widths, first, end, style);
   }
   return text;
 }

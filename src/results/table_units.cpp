@@ -71,7 +71,9 @@ std::string compact(std::string_view text) {
   std::string unit = lowerCase(text);
   std::erase_if(unit, [](char c) { return c == ' ' || c == '_' || c == '-'; });
   if (unit.ends_with('.')) unit.pop_back();
-  if (const auto per = unit.find("per"); per != std::string::npos) unit.replace(per, 3, "/");
+  if (const auto per = unit.find("per"); per != std::string::npos) {
+    unit = unit.substr(0, per) + '/' + unit.substr(per + 3);
+  }
   if (unit.ends_with("/sec") || unit.ends_with("/second")) unit.resize(unit.rfind('/') + 2);
   return unit;
 }
