@@ -92,7 +92,8 @@ class LocalChase : public Chase {
 
 std::vector<Headline> levelsIn(const Result& result) {
   return memoryLevels(wholeCurve(result, "gmem_latency", cacheSweepSizes()),
-                      wholeCurve(result, "cache_readbw", cacheSweepSizes()));
+                      wholeCurve(result, "cache_readbw", cacheSweepSizes()),
+                      result.fact("device_type") == "CPU");
 }
 
 const MetricRegistration global({

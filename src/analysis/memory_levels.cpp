@@ -16,6 +16,8 @@ constexpr double kLeastStep = 1.6;
 constexpr std::uint64_t kWidestSlope = 8;
 // A step that comes later can't be told from the cost of walking page tables.
 constexpr std::uint64_t kLatestPlateau = 256 * kMiB;
+// No CPU's cache is this slow, in ns, and page walks can double the time of its memory.
+constexpr double kSlowestCpuCache = 60;
 constexpr std::uint64_t kPastAnyCache = 512 * kMiB;
 
 double valueOf(const CurvePoint& point) { return point.row->median; }
@@ -31,16 +33,19 @@ Curve undisturbed(const Curve& latency) {
   return kept;
 }
 
+bool stepsUp(const Curve& level, double next, bool isCpu) {
+  if (isCpu && valueOf(level.front()) > kSlowestCpuCache) return false;
+  return next >= kLeastStep * valueOf(level.back());
+}
+
 // The points that lie in a flat run of three, split wherever they step up.
-std::vector<Curve> plateausOf(const Curve& latency) {
+std::vector<Curve> plateausOf(const Curve& latency, bool isCpu) {
   std::vector<Curve> plateaus;
   for (std::size_t first = 0, taken = 0; first + 3 <= latency.size(); ++first) {
     const auto [low, high] = std::minmax(
         {valueOf(latency[first]), valueOf(latency[first + 1]), valueOf(latency[first + 2])});
     if (high > kFlat * low) continue;
-    if (plateaus.empty() || low >= kLeastStep * valueOf(plateaus.back().back())) {
-      plateaus.emplace_back();
-    }
+    if (plateaus.empty() || stepsUp(plateaus.back(), low, isCpu)) plateaus.emplace_back();
     for (taken = std::max(taken, first); taken < first + 3; ++taken) {
       plateaus.back().push_back(latency[taken]);
     }
@@ -96,9 +101,9 @@ std::size_t cachesAmong(const std::vector<Curve>& plateaus, std::uint64_t smalle
 
 }  // namespace
 
-std::vector<Headline> memoryLevels(const Curve& latency, const Curve& bandwidth) {
+std::vector<Headline> memoryLevels(const Curve& latency, const Curve& bandwidth, bool isCpu) {
   const Curve steady = undisturbed(latency);
-  const std::vector<Curve> plateaus = plateausOf(steady);
+  const std::vector<Curve> plateaus = plateausOf(steady, isCpu);
   if (plateaus.empty()) return {};
 
   std::vector<Headline> figures;

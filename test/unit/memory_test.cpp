@@ -61,9 +61,9 @@ Figures byKey(const std::vector<Headline>& headlines) {
   return figures;
 }
 
-Figures levelsIn(const Result& result) {
+Figures levelsIn(const Result& result, bool isCpu = false) {
   return byKey(memoryLevels(wholeCurve(result, "gmem_latency", cacheSweepSizes()),
-                            wholeCurve(result, "cache_readbw", cacheSweepSizes())));
+                            wholeCurve(result, "cache_readbw", cacheSweepSizes()), isCpu));
 }
 
 Values curveOf(const std::function<double(std::uint64_t)>& valueAt) {
@@ -98,6 +98,17 @@ TEST(MemoryLevels, TakesNoTlbForACache) {
     return bytes <= 32 * kKiB ? 2 : bytes <= 256 * kMiB ? 100 : 250;
   });
   EXPECT_THAT(levelsIn(sweeps(pageWalks)), ElementsAre(Key("l1_latency"), Key("l1_size")));
+}
+
+TEST(MemoryLevels, AStepWithinACpusMemoryIsPageWalks) {
+  const Values busyZen3 = {1.74, 1.87, 1.77, 1.88, 1.74, 1.62, 1.71, 4.38, 4.4,  4.5,
+                           4.89, 5.41, 6,    10.2, 14.5, 14.8, 16.9, 17.4, 17.9, 19.3,
+                           68,   157,  163,  175,  172,  214,  196,  237,  280,  293,
+                           297,  316,  281,  306,  332,  390,  390};
+  const Figures found = levelsIn(sweeps(busyZen3), true);
+  EXPECT_TRUE(found.contains("l3_size"));
+  EXPECT_FALSE(found.contains("l4_size"));
+  EXPECT_TRUE(found.contains("dram_latency"));
 }
 
 TEST(MemoryLevels, SeesThroughNoiseAndSpikes) {
