@@ -9,7 +9,7 @@
 #define ROWS 32
 #define COLUMNS (VECTORS / ROWS)
 
-#define STEP void do_step(local const T* restrict from, local T* restrict to, uint i)
+#define STEP void do_step(local const T* from, local T* to, uint i)
 #define ELEMENT(i) ((local const TYPE*)from)[i]
 
 #if OP_local_copy

@@ -42,13 +42,6 @@ double Element::ulpAt(double value) const {
   return value == 0 ? 0 : std::ldexp(1.0, std::ilogb(value) - fractionBits(*this));
 }
 
-bool Element::isNormal(Bits value) const {
-  if (!isReal()) return true;
-  const double magnitude = std::abs(decode(value));
-  const double leastNormal = decode(Bits{1} << fractionBits(*this));
-  return magnitude == 0 || (std::isfinite(magnitude) && magnitude >= leastNormal);
-}
-
 std::vector<std::byte> Element::pack(std::span<const Bits> values) const {
   std::vector<std::byte> memory;
   for (const Bits value : values) {

@@ -34,8 +34,6 @@ struct Element {
 
   // The distance between neighbouring reals around `value`.
   double ulpAt(double value) const;
-  // Zero counts: it slows no hardware down.
-  bool isNormal(Bits value) const;
 
   std::vector<std::byte> pack(std::span<const Bits> values) const;
   std::vector<Bits> unpack(std::span<const std::byte> memory) const;

@@ -39,8 +39,13 @@ const Operation& lineOf(const Table& table, const std::string& name,
   return *line;
 }
 
+// Zero counts: it slows no hardware down.
 bool allNormal(const Element& type, const std::vector<Bits>& values) {
-  return std::all_of(values.begin(), values.end(), [&](Bits v) { return type.isNormal(v); });
+  return std::all_of(values.begin(), values.end(), [&](Bits bits) {
+    const double magnitude = std::abs(type.decode(bits));
+    const double leastNormal = type.decode(1) / type.ulpAt(1);
+    return magnitude == 0 || (std::isfinite(magnitude) && magnitude >= leastNormal);
+  });
 }
 
 TEST(InstructionTable, HasManyOperationsWithOneRowOfEachName) {
