@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "device/peaks.hpp"
@@ -39,6 +40,13 @@ std::optional<double> Instruments::unitCyclesPerSecond() const {
   const auto units = trustedComputeUnits(facts_, hardware_);
   if (!clockMhz_ || !units) return std::nullopt;
   return *clockMhz_ * 1e6 * *units;
+}
+
+// A disturbance only lowers a reading and boost moves, so the highest keeps figures possible.
+void Instruments::followCpuClock(Gauge& gauge) {
+  if (!clockMhz_ || !facts_.isCpu()) return;
+  gauge.withReference(
+      [&](Reference& reference) { clockMhz_ = std::max(clockMhz_, reference.clockMhz()); });
 }
 
 void Instruments::checkDrift(Gauge& gauge) {

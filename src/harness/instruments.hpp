@@ -18,6 +18,8 @@ class Instruments {
   Instruments(const Device& device, std::optional<SpecTable> spec, Warn warn);
 
   void measureClock(Gauge& gauge);
+  // Call before a row that is read against the clock.
+  void followCpuClock(Gauge& gauge);
   void describe(Context& context) const;
 
   // Call before each repetition.

@@ -89,6 +89,8 @@ class Run : private RowDriver {
       outputs_.setActivity(row.name.brief(), fmt::format("[{}/{}] {}", done + 1,
                                                          request_.rows.size(), row.name.brief()));
       instruments_->checkDrift(*gauge_);
+      if (row.metric->perCycle || row.metric->limitedBy != Resource::None)
+        instruments_->followCpuClock(*gauge_);
     }
     gauge_->prepare(row);
   }
@@ -113,6 +115,7 @@ class Run : private RowDriver {
     }
     current_ = nullptr;
     record_.result.summary = headlinesOf(catalogue(), record_.result);
+    instruments_->describe(context());
     noteTimer();
     outputs_.save();
   }
