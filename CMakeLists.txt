@@ -38,6 +38,8 @@ clgauge_component(cli src/cli OBJECT USES clgauge_harness CLI11::CLI11)
 
 target_compile_definitions(clgauge_results PRIVATE CLGAUGE_VERSION="${PROJECT_VERSION}")
 clgauge_embed_kernels(clgauge_device)
+# Commands only declare flags and call on the rest; optimising CLI11 would double their build time.
+target_compile_options(clgauge_cli PRIVATE -O0)
 
 add_executable(bench)
 target_link_libraries(bench PRIVATE clgauge_cli clgauge_metrics)

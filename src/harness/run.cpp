@@ -89,8 +89,9 @@ class Run : private RowDriver {
       outputs_.setActivity(row.name.brief(), fmt::format("[{}/{}] {}", done + 1,
                                                          request_.rows.size(), row.name.brief()));
       instruments_->checkDrift(*gauge_);
-      if (row.metric->perCycle || row.metric->limitedBy != Resource::None)
+      if (row.metric->perCycle || row.limitedBy != Resource::None) {
         instruments_->followCpuClock(*gauge_);
+      }
     }
     gauge_->prepare(row);
   }
