@@ -14,7 +14,7 @@ class Build : public Workload {
  public:
   Build(Rig& rig, const RowName& row)
       : rig_(rig),
-        stages_(row.text("source") == "long" ? 2000 : 8),
+        stages_(row.text("source") == "long" ? 1000 : 8),
         cold_(row.text("cache") == "cold"),
         name_(fmt::format("clgauge_probe_{:08x}", nonce_)),
         word_(rig.buffer(sizeof(cl_uint))) {}

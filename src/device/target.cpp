@@ -63,7 +63,12 @@ const cl::Program& Target::program(const std::string& source, const std::string&
   const std::string key = options + '\n' + source;
   const auto found = programs_.find(key);
   if (found != programs_.end()) return found->second;
-  return programs_.emplace(key, build(source, options)).first->second;
+  try {
+    return programs_.emplace(key, build(source, options)).first->second;
+  } catch (const BuildError&) {
+    // PoCL can fail a build that another rank is writing to the same cache at that moment.
+    return programs_.emplace(key, build(source, options)).first->second;
+  }
 }
 
 void Target::wait(const std::vector<cl::Event>& events) {

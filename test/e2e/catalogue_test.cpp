@@ -37,6 +37,20 @@ TEST(Catalogue, EveryCheckCatchesWorkThatWasNotDone) {
 
 TEST(Catalogue, EveryCheckCatchesHalfTheWork) { expectEveryCheckToCatch("halve", sampleRows()); }
 
+// PoCL maps without copying, so the tests above find these rows unsupported.
+TEST(Catalogue, MappingIsMeasuredAndCheckedWhereItCopies) {
+  const std::string rows = "^bspeed_map/.*pinned:0";
+  const Words roomy = {"--max_memory=160M"};
+  EXPECT_EQ(measure(rows, withFaults({{"MAPPING_COPIES", "1"}}), roomy).result.rows.size(), 2U);
+  for (const std::string action : {"skip", "halve"}) {
+    const Measured run = measure(
+        rows, withFaults({{"MAPPING_COPIES", "1"}, {"ACTION", action}, {"FROM", "10"}}), roomy);
+    ASSERT_EQ(run.result.omitted.size(), 2U) << run;
+    for (const Omission& row : run.result.omitted)
+      EXPECT_THAT(row.reason, HasSubstr("wrong result"));
+  }
+}
+
 TEST(Catalogue, IsListedWithoutADevice) {
   const Outcome run = runBench({"metrics", "--json"}, {{"POCL_DEVICES", "none"}});
   ASSERT_EQ(run.exitCode, 0) << run;

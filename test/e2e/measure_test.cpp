@@ -34,7 +34,8 @@ TEST(Measure, TheDefaultRunGivesEveryHeadlineThatFitsItsMemory) {
   }
   for (const auto& line : split(run.output + run.errors, '\n')) {
     EXPECT_EQ(printable(line), line);
-    if (!line.starts_with("clgauge: warning")) EXPECT_LE(columnsOf(line), 100U) << line;
+    if (line.starts_with("clgauge: warning")) continue;
+    EXPECT_LE(columnsOf(line), 100U) << line;
   }
 }
 

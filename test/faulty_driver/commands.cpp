@@ -67,6 +67,11 @@ cl_int submit(const std::string& kernel, cl_command_queue queue, cl_event* event
 
 }  // namespace
 
+size_t faults::bytesMovedOf(size_t bytes) {
+  const Fate fate = afflict("");
+  return fate == Fate::Run ? bytes : fate == Fate::Halve ? bytes / 2 : 0;
+}
+
 void faults::noteNewRow() {
   timing = false;
   timedLaunches = 0;

@@ -40,5 +40,6 @@ inline bool contextLost = false;
 inline bool stampsBroken = false;
 inline bool oversizedBufferAwaitsUse = false;
 void noteNewRow();
+size_t bytesMovedOf(size_t bytes);
 
 }  // namespace faults

@@ -1,10 +1,34 @@
 #include "support/run.hpp"
 
+#include <fcntl.h>
+#include <sys/file.h>
+
+#include <cerrno>
 #include <fstream>
 #include <set>
 #include <sstream>
 
 namespace clgauge::test {
+
+namespace {
+
+// PoCL can fail a build that another process is writing to the same cache, so tests that run side
+// by side each take the first cache that is free, and hold it until they end.
+std::string ownKernelCache() {
+  static const std::string folder = [] {
+    for (int slot = 0;; ++slot) {
+      std::string candidate = CLGAUGE_BUILD_DIR "/pocl-cache/" + std::to_string(slot);
+      std::filesystem::create_directories(candidate);
+      if (flock(open(candidate.c_str(), O_RDONLY | O_CLOEXEC), LOCK_EX | LOCK_NB) == 0 ||
+          errno != EWOULDBLOCK) {
+        return candidate;
+      }
+    }
+  }();
+  return folder;
+}
+
+}  // namespace
 
 std::ostream& operator<<(std::ostream& stream, const Outcome& outcome) {
   return stream << "exit " << outcome.exitCode << ", signal " << outcome.signal << "\noutput:\n"
@@ -24,7 +48,7 @@ std::string benchPath() { return CLGAUGE_BUILD_DIR "/bench"; }
 Environment onPocl(Environment extra) {
   // Tests run side by side, and pinned PoCL processes would fight over the same cores.
   extra.insert({{"OCL_ICD_VENDORS", CLGAUGE_BUILD_DIR "/test/vendors/"},
-                {"POCL_CACHE_DIR", CLGAUGE_BUILD_DIR "/pocl-cache"},
+                {"POCL_CACHE_DIR", ownKernelCache()},
                 {"POCL_AFFINITY", "0"},
                 {"OCL_ICD_FILENAMES", ""},
                 {"CLGAUGE_DEVICE", ""}});

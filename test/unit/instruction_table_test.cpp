@@ -137,7 +137,7 @@ TEST(InstructionTable, ConversionsKeepTheirInputInTimedLaunches) {
 
 TEST(InstructionTable, CastsRoundSaturateAndPack) {
   const auto cast = [](const char* from, const char* to, Bits x) {
-    const Operation& line = lineOf(castTable(), "cast", {{"from", from}, {"to", to}});
+    const Operation line = lineOf(castTable(), "cast", {{"from", from}, {"to", to}});
     return line.reference.compute(line.types.front(), {.x = x});
   };
   EXPECT_EQ(cast("float", "int", kFloat.encode(-2.75)), 0xFFFFFFFE);
