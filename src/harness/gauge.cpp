@@ -9,6 +9,7 @@
 #include "harness/reference.hpp"
 #include "results/errors.hpp"
 #include "results/median.hpp"
+#include "system/memory.hpp"
 
 namespace clgauge {
 namespace {
@@ -133,6 +134,7 @@ void Gauge::guarded(RowRun& row, const std::function<void()>& step) {
 void Gauge::build(const RowRun& row, const Plan& plan) {
   releaseRow();
   if (std::exchange(keptFor_, row.metric) != row.metric) releaseAll();
+  returnFreedMemory();
   DeviceFacts facts = device_.facts;
   facts.maxGroupSize = plan.maxGroupSize;
   rig_ = std::make_unique<Rig>(*target_, std::move(facts), plan.budget, kept_);

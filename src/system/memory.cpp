@@ -1,5 +1,7 @@
 #include "system/memory.hpp"
 
+#include <malloc.h>
+
 #include <algorithm>
 #include <fstream>
 #include <sstream>
@@ -80,6 +82,12 @@ Bytes availableHostMemory(const fs::path& root) {
     }
   }
   return room;
+}
+
+void returnFreedMemory() {
+#ifdef __GLIBC__
+  malloc_trim(0);
+#endif
 }
 
 }  // namespace clgauge

@@ -10,4 +10,8 @@ namespace clgauge {
 // the host and each enclosing cgroup (v1 or v2) have left. `root` stands for `/`.
 std::optional<std::uint64_t> availableHostMemory(const std::filesystem::path& root = "/");
 
+// Gives freed pages back to the system. The C library keeps them, and buffers of changing sizes
+// leave ever more holes.
+void returnFreedMemory();
+
 }  // namespace clgauge

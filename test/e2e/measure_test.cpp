@@ -91,6 +91,23 @@ TEST(Measure, InterleavedRowsStayInsideTheMemoryCap) {
   EXPECT_EQ(run.result.rows.size(), 3U);
 }
 
+TEST(Measure, ResidentMemoryDoesNotGrowWithInterleavedRepetitions) {
+  const auto peakKibibytes = [](const std::string& repetitions) {
+    const Outcome run = runProgram(
+        {"/usr/bin/time", "-f", "peak %M", benchPath(), "--max_memory=64M",
+         "--benchmark_min_time=1x",
+         "--benchmark_filter=^gmem_readbw/width:4|load/bytes:1048576/pinned:1|back/bytes:1048576/"
+         "pinned:1",
+         "--benchmark_enable_random_interleaving", "--benchmark_repetitions=" + repetitions},
+        onPocl());
+    EXPECT_EQ(run.exitCode, 0) << run;
+    return std::stol(run.errors.substr(run.errors.rfind("peak ") + 5));
+  };
+  peakKibibytes("1");  // compiles the kernels, which takes more than anything else
+  const long few = peakKibibytes("3");
+  EXPECT_LT(peakKibibytes("30"), few + 20 * 1024);
+}
+
 TEST(Measure, CsvKeepsItsColumnsAcrossKindsOfRow) {
   const Measured run = measure("^maxspflops/width:4|round_trip", {}, {"--benchmark_format=csv"});
   const auto lines = split(trimmed(run.output), '\n');
