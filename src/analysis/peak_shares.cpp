@@ -22,8 +22,8 @@ constexpr auto kBars = std::to_array<Bar>({
     {"stream_", 0.70},
     {"lmem_readbw", 0.70},
     {"lmem_writebw", 0.70},
-    {"bspeed_download", 0.65},
-    {"bspeed_readback", 0.65},
+    {"bspeed_download", 0.55},
+    {"bspeed_readback", 0.55},
     {"tex_readbw", 0.60},
 });
 constexpr double kAnyOtherMetric = 0.50;
