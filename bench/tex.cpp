@@ -121,8 +121,10 @@ const MetricRegistration readbw({
     .measures = "Reads of a 2-D image through a sampler, far past the last cache.",
     .method = "`width` is the number of 32-bit channels. Each work-group sums every channel of one "
               "tile of random texels, reading each once a pass. The host knows every tile's sum.",
-    .versusShoc = "SHOC's images are a few megabytes and are read many times, so it measures the "
-                  "texture cache. This figure is the memory's, through the texture path.",
+    .versusShoc =
+        "SHOC reads an image of at most 4 MiB thousands of times, uses one of its four channels "
+        "and counts them all: that measures the texture cache, as `tex_readbw_cached` does. This "
+        "figure is the memory's, through the texture path.",
     .rows = {{{{"width", 1U}}}, {{{"width", 2U}}}, {{{"width", 4U}}, RowUse::Headline}},
     .make = factoryOf<ReadImage>(),
 });

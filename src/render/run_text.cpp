@@ -103,6 +103,11 @@ std::string tally(const Result& result) {
 
 std::string RunText::header(const Result& result) const {
   const auto fact = [&](const char* key) { return result.fact(key); };
+  const std::string clock =
+      fact("measured_clock_mhz").empty()
+          ? ""
+          : fmt::format("Clock: {} MHz measured, {} reported", fact("measured_clock_mhz"),
+                        fact("reported_clock_mhz"));
   return style.bold(paragraph(
              fmt::format("clgauge {} on {} ({}, --device={})", fact("clgauge_version"),
                          fact("device_name"), fact("device_type"), fact("device_selector")),
@@ -110,6 +115,7 @@ std::string RunText::header(const Result& result) const {
          paragraph(fmt::format("{}, driver {}, {} timer, memory cap {}", fact("platform_name"),
                                fact("driver_version"), fact("timer"), fact("max_memory")),
                    0) +
+         paragraph(clock, 0) +
          style.dim(fmt::format("\n{:<{}} {:>9} {:<7} {:>7}", "row", nameColumns, "median", "",
                                "spread")) +
          '\n';
