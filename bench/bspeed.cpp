@@ -1,46 +1,42 @@
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <numeric>
-#include <random>
 
 #include "analysis/bus_figures.hpp"
 #include "harness/metric.hpp"
-#include "support/tiles.hpp"
+#include "support/endpoints.hpp"
 
 namespace clgauge {
 namespace {
 
 constexpr std::uint64_t kHeadlineBytes = 256 * kMiB;
+const Pattern kSent(0x646F776E);
 
-// Small transfers go in batches, each to a slot of its own, so that every one can be checked.
-std::uint64_t slotsFor(const Rig& rig, std::uint64_t bytes) {
+// Small transfers go in batches, each to a block of its own, so that every one can be checked.
+Blocks blocksOfSize(const Rig& rig, std::uint64_t bytes) {
   const std::uint64_t room = std::min(32 * kMiB, rig.memoryLeft() / 4);
-  return std::clamp<std::uint64_t>(room / bytes, 1, 256);
+  return {.blockBytes = bytes, .count = std::clamp<std::uint64_t>(room / bytes, 1, 256)};
 }
 
 class Transfer : public Workload {
  public:
   Transfer(Rig& rig, const RowName& row)
       : rig_(rig),
-        bytes_(row.number("bytes")),
-        slots_(slotsFor(rig, bytes_)),
-        tileBytes_(contiguousLayout(rig.facts(), Access::Read, 4, bytes_).bytes()),
-        device_(rig.buffer(slots_ * bytes_)),
-        host_(row.number("pinned") != 0 ? rig.pinnedWords(slots_ * bytes_)
-                                        : rig.pageableWords(slots_ * bytes_)) {}
+        blocks_(blocksOfSize(rig, row.number("bytes"))),
+        device_(rig.buffer(blocks_.bytes())),
+        host_(row.number("pinned") != 0 ? rig.pinnedWords(blocks_.bytes())
+                                        : rig.pageableWords(blocks_.bytes())) {}
 
   Shape shape() const override {
-    return {.work = static_cast<double>(bytes_),
-            .maxGroups = slots_,
+    return {.work = static_cast<double>(blocks_.blockBytes),
+            .maxGroups = blocks_.count,
             .label = rig_.facts().sharesHostMemory ? "a copy within shared memory" : ""};
   }
 
   Events launch(const Launch& launch) override {
     Events events;
-    for (std::uint64_t slot = launch.firstGroup; events.size() < launch.groups; ++slot) {
+    for (std::uint64_t offset = blocks_.of(launch).offset; events.size() < launch.groups;
+         offset += blocks_.blockBytes) {
       events.push_back(
-          move(slot * bytes_, std::as_writable_bytes(host_).subspan(slot * bytes_, bytes_)));
+          move(offset, std::as_writable_bytes(host_).subspan(offset, blocks_.blockBytes)));
     }
     return events;
   }
@@ -48,32 +44,20 @@ class Transfer : public Workload {
  protected:
   virtual cl::Event move(std::uint64_t offset, std::span<std::byte> host) = 0;
 
-  TileRange tilesIn(const Launch& launch) const {
-    const auto perSlot = static_cast<std::uint32_t>(bytes_ / tileBytes_);
-    return {launch.firstGroup * perSlot, launch.groups * perSlot};
-  }
-  std::uint64_t tileWords() const { return tileBytes_ / sizeof(cl_uint); }
-
   Rig& rig_;
-  std::uint64_t bytes_;
-  std::uint64_t slots_;
-  std::uint64_t tileBytes_;
+  Blocks blocks_;
   cl::Buffer device_;
   std::span<std::uint32_t> host_;
 };
 
 class Download : public Transfer {
  public:
-  Download(Rig& rig, const RowName& row)
-      : Transfer(rig, row),
-        drain_(rig, "drain_tiles", layoutOfTile(rig.facts(), Access::Read, tileBytes_)),
-        sums_(rig, slots_ * bytes_ / tileBytes_) {
-    sent_.fill(host_);
+  Download(Rig& rig, const RowName& row) : Transfer(rig, row), sink_(rig, blocks_, device_) {
+    kSent.fill(host_);
   }
 
   void check(const Launch& launch) override {
-    drain_.launch(device_, tilesIn(launch), launch.salt, sums_.buffer());
-    sums_.expect(tilesIn(launch), launch.salt, sent_, tileWords());
+    sink_.expect(blocks_.of(launch), kSent, launch.salt);
   }
 
  private:
@@ -81,33 +65,20 @@ class Download : public Transfer {
     return rig_.send(device_, offset, host);
   }
 
-  // At random, since the device buffer may be memory that an earlier row filled.
-  Pattern sent_{std::random_device()()};
-  TileKernel drain_;
-  GroupSums sums_;
+  DeviceSink sink_;
 };
 
 class Readback : public Transfer {
  public:
-  Readback(Rig& rig, const RowName& row)
-      : Transfer(rig, row),
-        fill_(rig, "fill_tiles", layoutOfTile(rig.facts(), Access::Write, tileBytes_)) {
+  Readback(Rig& rig, const RowName& row) : Transfer(rig, row), source_(rig, blocks_, device_) {
     std::fill(host_.begin(), host_.end(), 0);
   }
 
-  void prepare(const Launch& launch) override {
-    fill_.launch(device_, tilesIn(launch), launch.salt);
-  }
+  void prepare(const Launch& launch) override { source_.refill(blocks_.of(launch), launch.salt); }
 
   void check(const Launch& launch) override {
-    const Pattern fetched(launch.salt);
-    const TileRange tiles = tilesIn(launch);
-    for (std::uint64_t tile = tiles.first; tile < tiles.first + tiles.count; ++tile) {
-      const auto words = host_.subspan(tile * tileWords(), tileWords());
-      const std::uint32_t sum = std::accumulate(words.begin(), words.end(), 0U);
-      const std::uint32_t expected = fetched.sum(tile * tileWords(), tileWords());
-      if (sum != expected) throw WrongResult("the checksum of block", tile, sum, expected);
-    }
+    const ByteRange range = blocks_.of(launch);
+    source_.expect(range, launch.salt, &host_[range.offset / sizeof(cl_uint)]);
   }
 
  private:
@@ -115,7 +86,7 @@ class Readback : public Transfer {
     return rig_.fetch(device_, offset, host);
   }
 
-  TileKernel fill_;
+  DeviceSource source_;
 };
 
 std::vector<std::uint64_t> transferSizes() {
@@ -130,7 +101,6 @@ std::vector<RowSpec> transferRows() {
     for (const std::uint64_t bytes : transferSizes()) {
       RowUse use = RowUse::OnRequest;
       if (bytes == kHeadlineBytes) use = pinned != 0 ? RowUse::Headline : RowUse::Glance;
-
       rows.push_back({{{"bytes", bytes}, {"pinned", pinned}}, use});
     }
   }

@@ -11,7 +11,7 @@ class CopyBuffer : public Workload {
   CopyBuffer(Rig& rig, const RowName& /*row*/)
       : rig_(rig),
         set_(rig.workingSet()),
-        blocks_(rig, 2, set_.bytes),
+        blocks_(partOfWorkingSet(rig, 2, set_.bytes)),
         from_(rig.buffer(blocks_.bytes())),
         to_(rig, blocks_, rig.buffer(blocks_.bytes())) {
     fillWithPattern(rig, from_, blocks_.bytes(), blocks_.blockBytes, kCopied);

@@ -21,7 +21,7 @@ class Duplex : public Workload {
  public:
   Duplex(Rig& rig, const RowName& /*row*/)
       : rig_(rig),
-        blocks_(rig, 4, 256 * kMiB),
+        blocks_(partOfWorkingSet(rig, 4, 256 * kMiB)),
         sink_(rig, blocks_, rig.buffer(blocks_.bytes())),
         source_(rig, blocks_, rig.buffer(blocks_.bytes())),
         sent_(rig.pinnedWords(blocks_.bytes())),

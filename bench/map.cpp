@@ -74,7 +74,7 @@ class MapTransfer : public Workload {
  public:
   MapTransfer(Rig& rig, const RowName& row)
       : rig_(rig),
-        blocks_(rig, 4, 128 * kMiB),
+        blocks_(partOfWorkingSet(rig, 4, 128 * kMiB)),
         buffer_(row.number("pinned") != 0 ? rig.pinnedBuffer(blocks_.bytes())
                                           : rig.buffer(blocks_.bytes())),
         mapping_(rig.target(), buffer_) {

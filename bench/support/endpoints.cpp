@@ -19,10 +19,9 @@ TileRange tilesIn(ByteRange range, const TileKernel& kernel) {
 
 }  // namespace
 
-Blocks::Blocks(const Rig& rig, std::uint32_t ways, std::uint64_t mostBytes) {
+Blocks partOfWorkingSet(const Rig& rig, std::uint32_t ways, std::uint64_t mostBytes) {
   const WorkingSet set = rig.workingSet();
-  blockBytes = set.granule;
-  count = std::min(set.bytes / ways, mostBytes) / blockBytes;
+  return {.blockBytes = set.granule, .count = std::min(set.bytes / ways, mostBytes) / set.granule};
 }
 
 DeviceSink::DeviceSink(Rig& rig, const Blocks& blocks, cl::Buffer buffer)

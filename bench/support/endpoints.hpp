@@ -12,11 +12,8 @@ struct ByteRange {
   std::uint64_t size = 0;
 };
 
-// Data that is copied in blocks: a launch's groups are consecutive blocks, moved in one command.
+// Data that is copied in blocks: a launch's groups are consecutive blocks.
 struct Blocks {
-  // One of `ways` equal parts of the rig's working set, and no more than `mostBytes`.
-  Blocks(const Rig& rig, std::uint32_t ways, std::uint64_t mostBytes);
-
   std::uint64_t bytes() const { return count * blockBytes; }
   ByteRange all() const { return {0, bytes()}; }
   ByteRange of(const Launch& launch) const {
@@ -26,6 +23,9 @@ struct Blocks {
   std::uint64_t blockBytes = 0;
   std::uint64_t count = 0;
 };
+
+// One of `ways` equal parts of the rig's working set, and no more than `mostBytes`.
+Blocks partOfWorkingSet(const Rig& rig, std::uint32_t ways, std::uint64_t mostBytes);
 
 class DeviceSink {
  public:
