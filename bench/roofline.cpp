@@ -16,6 +16,8 @@ constexpr std::array kForms = {"fma", "mad"};
 constexpr std::uint32_t kNoiseShift = 11;
 // Enough in a loop's body to hide the loop; rows beyond it share one kernel.
 constexpr std::uint32_t kMostLinks = 16;
+// Two keep more of a core's loads in flight; four cost the arithmetic end 5%.
+constexpr std::uint32_t kCpuStreams = 2;
 
 // The data is filled in blocks that suit every row. `runs` is the number of chains: as for
 // maxspflops, a CPU needs 12 registers of them. The size of a block must not depend on the
@@ -92,6 +94,7 @@ class Mixed : public Workload {
                         .groupSize = layout_.groupSize,
                         .defines = {{"WIDTH", layout_.width},
                                     {"CHAINS", layout_.runs},
+                                    {"STREAMS", rig_.facts().isCpu() ? kCpuStreams : 1},
                                     {"LINKS", links_},
                                     {"NOISE_SHIFT", kNoiseShift}}});
   }

@@ -19,6 +19,7 @@ struct StreamLayout {
   std::uint32_t width;
   std::uint32_t groupSize;
   std::uint32_t steps;
+  std::uint32_t runs;
 
   std::uint32_t elements() const { return width * groupSize * steps; }
   std::uint64_t bytes() const { return elements() * (doubles ? sizeof(double) : sizeof(float)); }
@@ -32,7 +33,12 @@ StreamLayout streamLayout(const DeviceFacts& facts, Access access, std::uint64_t
   const std::uint32_t vectorBytes = facts.isCpu() ? 64 : 16;
   const auto vectors = static_cast<std::uint32_t>(tileBytes / vectorBytes);
   const std::uint32_t groupSize = groupSizeUpTo(facts, facts.isCpu() ? 1 : std::min(256U, vectors));
-  return {facts.hasFp64, vectorBytes / (facts.hasFp64 ? 8 : 4), groupSize, vectors / groupSize};
+  // Two runs keep more of a core's loads in flight. Four fall into the same cache sets.
+  return {.doubles = facts.hasFp64,
+          .width = vectorBytes / (facts.hasFp64 ? 8 : 4),
+          .groupSize = groupSize,
+          .steps = vectors / groupSize,
+          .runs = facts.isCpu() ? 2U : 1U};
 }
 
 // What the five kernels share: `arrays` of equal size that make up one working set.
@@ -65,6 +71,7 @@ class Stream : public Workload {
                         .defines = {{"REAL", type()},
                                     {"WIDTH", layout_.width},
                                     {"STEPS", layout_.steps},
+                                    {"RUNS", layout_.runs},
                                     {"STREAMING", rig_.facts().isCpu()},
                                     {"SEED_A", kSeedA},
                                     {"SEED_B", kSeedB}},

@@ -1,12 +1,15 @@
-// The STREAM kernels on arrays of REAL, in tiles of GROUP * STEPS vectors. The inputs are random
-// whole numbers, small enough for every result to be exact.
+// The STREAM kernels on arrays of REAL, in tiles of GROUP * STEPS vectors. A work-item walks RUNS
+// parts of its tile side by side. The inputs are random whole numbers, small enough for every
+// result to be exact.
 
 typedef VECTOR(REAL) realv;
 
 #define TILE (first_tile + (uint)get_group_id(0))
-#define PLACE (step * GROUP + get_local_id(0))
+#define PLACE ((run * (STEPS / RUNS) + step) * GROUP + get_local_id(0))
 #define AT (TILE * (size_t)(GROUP * STEPS) + PLACE)
-#define FOR_EACH_STEP for (size_t step = 0; step < STEPS; ++step)
+#define FOR_EACH_STEP                                \
+  for (size_t step = 0; step < STEPS / RUNS; ++step) \
+    _Pragma("unroll") for (size_t run = 0; run < RUNS; ++run)
 
 // Noise of the place in the tile plus noise of the tile, as in bench/stream.cpp.
 realv input(uint tile, uint place, uint seed, uint shift) {
