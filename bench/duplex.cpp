@@ -35,12 +35,12 @@ class Duplex : public Workload {
   ~Duplex() override { clFinish(fetchQueue_()); }
 
   Shape shape() const override {
-    return {.work = 2 * static_cast<double>(blocks_.blockBytes),
-            .maxGroups = blocks_.count,
-            .label = fmt::format(
-                "{}{} each way",
-                rig_.facts().sharesHostMemory ? "copies: host and device share memory, " : "",
-                formatByteSize(blocks_.bytes()))};
+    return {
+        .work = 2 * static_cast<double>(blocks_.blockBytes),
+        .maxGroups = blocks_.count,
+        .label = fmt::format("{}{} each way",
+                             rig_.facts().sharesHostMemory ? "a copy within shared memory, " : "",
+                             formatByteSize(blocks_.bytes()))};
   }
 
   void prepare(const Launch& launch) override { source_.refill(blocks_.of(launch), launch.salt); }
@@ -82,6 +82,7 @@ const MetricRegistration duplex({
     .name = "bspeed_duplex",
     .order = 170,
     .workPerIteration = kMiB,
+    .limitedBy = Resource::BusBothWays,
     .measures = "Transfers in both directions at once; the two rates added.",
     .method = "A pinned download on one queue and a pinned readback of the same size on another, "
               "timed while either runs. A driver that takes them in turn gives the one-way rate. "

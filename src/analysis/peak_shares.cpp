@@ -1,5 +1,6 @@
 #include "analysis/peak_shares.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include "results/row_name.hpp"
@@ -24,6 +25,7 @@ constexpr auto kBars = std::to_array<Bar>({
     {"lmem_writebw", 0.70},
     {"bspeed_download", 0.55},
     {"bspeed_readback", 0.55},
+    {"bspeed_duplex", 0.25},  // with one copy engine, the two directions take turns
     {"tex_readbw", 0.60},
 });
 constexpr double kAnyOtherMetric = 0.50;
@@ -44,7 +46,8 @@ std::optional<double> leastShareOfPeak(const Result& result, const Headline& hea
                                        PeakKind peak) {
   if (!isComparable(result, headline) || isStrided(headline)) return std::nullopt;
   if (peak != PeakKind::User && result.fact("device_type") == "CPU") return kSharedCpu;
-  return peak == PeakKind::Estimated ? kEstimatedPeak : barOf(headline.key);
+  const double bar = barOf(headline.key);
+  return peak == PeakKind::Estimated ? std::min(kEstimatedPeak, bar) : bar;
 }
 
 bool isStrided(const Headline& headline) {

@@ -54,6 +54,7 @@ unsigned rateOf(Resource resource, const UnitRates& rates) {
       return 2 * rates.matrixFp16Lanes;
     case Resource::None:
     case Resource::Bus:
+    case Resource::BusBothWays:
     case Resource::GlobalMemory:
       break;
   }
@@ -116,6 +117,11 @@ std::optional<Peak> busPeak(const HardwareFacts& hardware) {
   return linkPeak("NVML", nvml.maxLink, kindOf(isCardsBest));
 }
 
+std::optional<Peak> bothWays(std::optional<Peak> oneWay) {
+  if (!oneWay) return std::nullopt;
+  return Peak{2 * oneWay->value, oneWay->kind, oneWay->source + ", both ways"};
+}
+
 }  // namespace
 
 std::optional<Peak> peakOf(Resource resource, const DeviceFacts& facts,
@@ -123,6 +129,8 @@ std::optional<Peak> peakOf(Resource resource, const DeviceFacts& facts,
   switch (resource) {
     case Resource::Bus:
       return facts.sharesHostMemory ? std::nullopt : busPeak(hardware);
+    case Resource::BusBothWays:
+      return facts.sharesHostMemory ? std::nullopt : bothWays(busPeak(hardware));
     case Resource::GlobalMemory:
       return facts.sharesHostMemory ? std::nullopt : globalMemoryPeak(hardware);
     default:

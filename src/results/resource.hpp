@@ -6,6 +6,7 @@ namespace clgauge {
 enum class Resource {
   None,
   Bus,           // one direction between host and device
+  BusBothWays,   // both at once
   GlobalMemory,  // the device's DRAM
   LocalMemory,
   Fp32,  // multiply-adds, each counted as two operations

@@ -101,6 +101,16 @@ TEST(Check, PassesAHealthyH100AndFailsEachHeadlineAtHalf) {
   }
 }
 
+TEST(Check, PassesACardWhoseTwoDirectionsTakeTurns) {
+  for (const PeakKind kind : {PeakKind::Hardware, PeakKind::Estimated}) {
+    const auto findingsAt = [&](double rate) {
+      return findingsOf(checked({resultOf({{"bspeed_duplex", rate, units::kGBps, 126}}, kind)}));
+    };
+    EXPECT_THAT(findingsAt(49), IsEmpty());
+    EXPECT_THAT(findingsAt(25), ElementsAre("below_peak node bspeed_duplex"));
+  }
+}
+
 TEST(Check, ASpecOverridesTheFilesPeaks) {
   const auto firePro = resultOf({{"maxspflops", 5000, units::kGFlops, 66908},
                                  {"gmem_readbw", 289},

@@ -55,6 +55,7 @@ TEST(Peaks, H100) {
   expectPeak(h100(), GlobalMemory, 3352, Hardware);
   expectPeak(h100(), LocalMemory, 33'454, Hardware);
   expectPeak(h100(), Bus, 63, Hardware);
+  expectPeak(h100(), BusBothWays, 126, Hardware);
   expectPeak(h100(), Fp32, 66'908, Hardware);
   expectPeak(h100(), Fp64, 33'454, Hardware);
   EXPECT_FALSE(h100().peak(None));
