@@ -1,6 +1,6 @@
 # The table of peers.sh, from lines of "round tool metric value [peak]".
 
-# Of values[1..count].
+# Of values[1..count], which it sorts.
 function median(values, count,    i, j, value) {
   for (i = 2; i <= count; ++i) {
     value = values[i]
@@ -24,17 +24,19 @@ END {
   for (m = 1; m <= metricCount; ++m) {
     metric = metrics[m]
     paired = peaks = 0
+    peer = ""
     for (round = 1; round <= rounds; ++round) {
       own[round] = ours[metric, round]
       if (peak[metric, round] > 0) shares[++peaks] = own[round] / peak[metric, round]
       if (theirs[metric, round] > 0) {
         other[++paired] = theirs[metric, round]
         ratios[paired] = own[round] / other[paired]
-        peer = bestPeer[metric, round]
+        winner = bestPeer[metric, round]
+        if (++wins[metric, winner] > wins[metric, peer]) peer = winner
       }
     }
     printf line, metric, sprintf("%.1f", median(own, rounds)),
-      paired ? sprintf("%.1f", median(other, paired)) : "-", paired ? peer : "",
+      paired ? sprintf("%.1f", median(other, paired)) : "-", peer,
       paired ? sprintf("%.3f", median(ratios, paired)) : "-",
       peaks ? sprintf("%.1f%%", 100 * median(shares, peaks)) : "-"
   }
