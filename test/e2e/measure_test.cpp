@@ -96,8 +96,7 @@ TEST(Measure, ResidentMemoryDoesNotGrowWithInterleavedRepetitions) {
     const Outcome run = runProgram(
         {"/usr/bin/time", "-f", "peak %M", benchPath(), "--max_memory=64M",
          "--benchmark_min_time=1x",
-         "--benchmark_filter=^gmem_readbw/width:4|load/bytes:1048576/pinned:1|back/bytes:1048576/"
-         "pinned:1",
+         "--benchmark_filter=^gmem_readbw/width:4|^bspeed_.*/bytes:1048576/pinned:1",
          "--benchmark_enable_random_interleaving", "--benchmark_repetitions=" + repetitions},
         onPocl());
     EXPECT_EQ(run.exitCode, 0) << run;
