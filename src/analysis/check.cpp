@@ -18,9 +18,9 @@ constexpr double kMostShareOfPeak = 1.03;
 std::optional<Peak> peakOf(const Headline& headline, const Result& result,
                            const std::optional<SpecTable>& table) {
   if (!table) return headline.peak;
-  const auto given =
-      table->peakFor(RowName::parse(headline.row.empty() ? headline.key : headline.row),
-                     result.fact("device_name"), headline.unit, cyclesPerSecondOf(result));
+  const auto given = table->peakFor(
+      RowName::parse(headline.row.empty() ? headline.key : headline.row),
+      result.fact("device_name"), headline.unit, cyclesPerSecondOf(result, headline.row));
   return given ? given : headline.peak;
 }
 

@@ -9,6 +9,7 @@ struct Measurement {
   RowName name;
   double value = 0;
   Unit unit;
+  std::string row;
 };
 
 std::vector<Measurement> headlinesUnder(const SpecLine& limit, const Result& result) {
@@ -16,7 +17,7 @@ std::vector<Measurement> headlinesUnder(const SpecLine& limit, const Result& res
   for (const Headline& headline : result.summary) {
     RowName name = RowName::parse(headline.key);
     if (!limit.covers(name)) continue;
-    found.push_back({std::move(name), headline.value, headline.unit});
+    found.push_back({std::move(name), headline.value, headline.unit, headline.row});
   }
   return found;
 }
@@ -26,7 +27,7 @@ std::vector<Measurement> rowsUnder(const SpecLine& limit, const Result& result) 
   for (const Row& row : result.rows) {
     if (!row.name.starts_with(limit.rows.metric)) continue;
     RowName name = RowName::parse(row.name);
-    if (limit.covers(name)) found.push_back({std::move(name), row.median, row.unit});
+    if (limit.covers(name)) found.push_back({std::move(name), row.median, row.unit, row.name});
   }
   return found;
 }
@@ -42,7 +43,7 @@ std::string whyUnmeasured(const SpecLine& limit, const Result& result) {
 
 // Empty where the limit is met.
 std::string shortfall(const SpecLine& limit, const Measurement& measured, const Result& result) {
-  const auto bound = limit.valueIn(measured.unit, cyclesPerSecondOf(result));
+  const auto bound = limit.valueIn(measured.unit, cyclesPerSecondOf(result, measured.row));
   if (!bound) {
     return limit.unit.isPerCycle()
                ? std::string("has a limit per cycle, and the run measured no clock")

@@ -22,7 +22,7 @@ Instruments::Instruments(const Device& device, std::optional<SpecTable> spec, Wa
 
 void Instruments::measureClock(Gauge& gauge) {
   const auto failure = gauge.withReference([&](Reference& reference) {
-    clockMhz_ = reference.clockMhz();
+    clockMhz_ = startingClockMhz_ = reference.clockMhz();
     if (!hardware_.nvml) startingSecondsPerTrip_ = reference.secondsPerTrip(4);
   });
   if (failure) warn_(fmt::format("the clock could not be measured ({})", *failure));
@@ -30,7 +30,7 @@ void Instruments::measureClock(Gauge& gauge) {
 }
 
 void Instruments::describe(Context& context) const {
-  if (clockMhz_) context["measured_clock_mhz"] = fmt::format("{:.0f}", *clockMhz_);
+  if (startingClockMhz_) context["measured_clock_mhz"] = fmt::format("{:.0f}", *startingClockMhz_);
   if (const auto units = trustedComputeUnits(facts_, hardware_)) {
     context["compute_units"] = std::to_string(*units);
   }
@@ -42,11 +42,11 @@ std::optional<double> Instruments::unitCyclesPerSecond() const {
   return *clockMhz_ * 1e6 * *units;
 }
 
-// A disturbance only lowers a reading and boost moves, so the highest keeps figures possible.
 void Instruments::followCpuClock(Gauge& gauge) {
   if (!clockMhz_ || !facts_.isCpu()) return;
-  gauge.withReference(
-      [&](Reference& reference) { clockMhz_ = std::max(clockMhz_, reference.clockMhz()); });
+  gauge.withReference([&](Reference& reference) {
+    clockMhz_ = nextClockMhz(*clockMhz_, [&] { return reference.clockMhz(); });
+  });
 }
 
 void Instruments::checkDrift(Gauge& gauge) {

@@ -18,7 +18,7 @@ class Instruments {
   Instruments(const Device& device, std::optional<SpecTable> spec, Warn warn);
 
   void measureClock(Gauge& gauge);
-  // Call before a row that is read against the clock.
+  // Call just before a row that is read against the clock: a CPU's boost moves by a tenth.
   void followCpuClock(Gauge& gauge);
   void describe(Context& context) const;
 
@@ -41,6 +41,7 @@ class Instruments {
   std::optional<SpecTable> spec_;
   Warn warn_;
   Telemetry telemetry_;
+  std::optional<double> startingClockMhz_;
   std::optional<double> clockMhz_;
   const RowRun* watched_ = nullptr;
   std::map<const RowRun*, RowConditions> conditions_;

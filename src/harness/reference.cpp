@@ -93,4 +93,14 @@ std::optional<double> Reference::clockMhz() {
   return hertz / 1e6;
 }
 
+double nextClockMhz(double last, const std::function<std::optional<double>()>& read) {
+  constexpr double kUnchanged = 0.98;
+  constexpr int kLooks = 4;
+  std::optional<double> highest;
+  for (int look = 0; look < kLooks && !(highest >= kUnchanged * last); ++look) {
+    highest = std::max(highest, read());
+  }
+  return highest.value_or(last);
+}
+
 }  // namespace clgauge

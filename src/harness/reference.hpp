@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 
 #include "harness/rig.hpp"
@@ -37,5 +38,9 @@ class Reference : private Workload {
   std::uint64_t countedCycles_ = 0;
   double hostSecondsPerTrip_ = 0;
 };
+
+// The clock now, given the `last` one. A disturbance only lowers a reading, so one that falls must
+// be seen several times over.
+double nextClockMhz(double last, const std::function<std::optional<double>()>& read);
 
 }  // namespace clgauge

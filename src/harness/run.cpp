@@ -89,10 +89,12 @@ class Run : private RowDriver {
       outputs_.setActivity(row.name.brief(), fmt::format("[{}/{}] {}", done + 1,
                                                          request_.rows.size(), row.name.brief()));
       instruments_->checkDrift(*gauge_);
-      if (row.metric->perCycle || row.limitedBy != Resource::None) {
+      gauge_->prepare(row);
+      if (!row.omission && (row.metric->perCycle || row.limitedBy != Resource::None)) {
         instruments_->followCpuClock(*gauge_);
       }
     }
+    // Builds the row again if reading the clock went wrong.
     gauge_->prepare(row);
   }
 

@@ -51,8 +51,8 @@ struct SpecTable {
   void requireKnownRows(const std::vector<RowName>& rows) const;
 };
 
-// The measured clock times the compute units, where a result's context has both.
-std::optional<double> cyclesPerSecondOf(const Result& result);
+// The measured clock times the compute units: as behind the row's `per_cycle`, else the context's.
+std::optional<double> cyclesPerSecondOf(const Result& result, const std::string& rowName);
 
 // Both throw InputError, naming the file, the line and the cause. `text` is UTF-8.
 SpecTable parseSpecTable(std::string_view text, const std::string& source, TableKind kind,

@@ -201,6 +201,11 @@ TEST(CheckLimits, PerCycleUsesTheMeasuredClock) {
   EXPECT_THAT(limitMessages(result, "op_add,,,120,per_cycle"), IsEmpty());
   EXPECT_THAT(limitMessages(result, "op_add,,,128,per_cycle"),
               ElementsAre(HasSubstr("limit of 256.0")));
+
+  // The clock had fallen by the time of this row.
+  result.rows[0].perCycle = 130;
+  EXPECT_THAT(limitMessages(result, "op_add,,,128,per_cycle"), IsEmpty());
+  EXPECT_THAT(limitMessages(result, "op_add,,,131,per_cycle"), testing::SizeIs(1));
 }
 
 // Healthy devices. Rates vary by `noise`; host latencies by 25%, and one in fifty is half as long

@@ -3,6 +3,7 @@
 #include <random>
 
 #include "harness/calibration.hpp"
+#include "harness/reference.hpp"
 #include "harness/timestamps.hpp"
 
 namespace clgauge {
@@ -111,6 +112,17 @@ TEST(Timestamps, QueuedToStartNeedsAQueuedThatCameFirst) {
   EXPECT_EQ(
       timeByEvents({{0, 1ULL << 40U, (1ULL << 40U) + 9}}, Span::QueuedToStart, 1e-4).agreement,
       Agreement::Impossible);
+}
+
+TEST(Clock, FollowsALastingChangeButNotADisturbance) {
+  const auto after = [](std::vector<std::optional<double>> readings) {
+    return nextClockMhz(3000, [&, next = 0]() mutable { return readings.at(next++); });
+  };
+  EXPECT_EQ(after({3200}), 3200);
+  EXPECT_EQ(after({2970}), 2970);
+  EXPECT_EQ(after({1500, std::nullopt, 2990}), 2990);
+  EXPECT_EQ(after({2700, 2750, 1400, 2720}), 2750);
+  EXPECT_EQ(after(std::vector<std::optional<double>>(4)), 3000);
 }
 
 }  // namespace
