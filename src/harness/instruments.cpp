@@ -22,7 +22,7 @@ Instruments::Instruments(const Device& device, std::optional<SpecTable> spec, Wa
 
 void Instruments::measureClock(Gauge& gauge) {
   const auto failure = gauge.withReference([&](Reference& reference) {
-    clockMhz_ = startingClockMhz_ = reference.clockMhz();
+    clockMhz_ = startingClockMhz_ = highestClockMhz_ = reference.clockMhz();
     if (!hardware_.nvml) startingSecondsPerTrip_ = reference.secondsPerTrip(4);
   });
   if (failure) warn_(fmt::format("the clock could not be measured ({})", *failure));
@@ -47,6 +47,7 @@ void Instruments::followCpuClock(Gauge& gauge) {
   gauge.withReference([&](Reference& reference) {
     clockMhz_ = nextClockMhz(*clockMhz_, [&] { return reference.clockMhz(); });
   });
+  highestClockMhz_ = std::max(highestClockMhz_, clockMhz_);
 }
 
 void Instruments::checkDrift(Gauge& gauge) {
@@ -119,7 +120,7 @@ void Instruments::annotate(const RowRun& row, Row& figures) {
     figures.peak =
         nvidiaPeakFor(facts_.nvidiaCapability, row.name, figures.unit, unitCyclesPerSecond());
   }
-  if (!figures.peak) figures.peak = peakOf(row.limitedBy, facts_, hardware_, clockMhz_);
+  if (!figures.peak) figures.peak = peakOf(row.limitedBy, facts_, hardware_, highestClockMhz_);
 }
 
 }  // namespace clgauge

@@ -42,7 +42,8 @@ class Instruments {
   Warn warn_;
   Telemetry telemetry_;
   std::optional<double> startingClockMhz_;
-  std::optional<double> clockMhz_;
+  std::optional<double> highestClockMhz_;  // for peaks
+  std::optional<double> clockMhz_;         // for figures per cycle
   const RowRun* watched_ = nullptr;
   std::map<const RowRun*, RowConditions> conditions_;
   std::optional<double> startingSecondsPerTrip_;  // nothing where drift isn't watched, or is known
