@@ -86,7 +86,7 @@ complete -o default -F _clgauge clgauge
 
 const CommandRegistration registration({
     .name = "manual",
-    .summary = "Print the man page, or the script that completes commands in Bash.",
+    .summary = "Print the man page, or the script that completes commands in Bash",
     .flags = {{"format", "FORMAT", "What to print.", "man", {"man", "bash"}}},
     .examples = {"manual | man -l -", "manual --format=bash > clgauge.bash"},
     .run =
