@@ -3,14 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <limits>
 
 #include "results/units.hpp"
 
 namespace clgauge {
 namespace {
 
-constexpr std::uint32_t kLinks = 512;
+constexpr std::uint32_t kLinks = 512;  // in one trip of kernels/reference.cl
 constexpr double kCpuCyclesPerTrip = 2 * kLinks;
 constexpr cl_uint kStep = 3;
 constexpr double kShortSeconds = 4e-3;
@@ -20,10 +19,9 @@ constexpr double kShortSeconds = 4e-3;
 Reference::Reference(Target& target, const DeviceFacts& facts, Stopwatch& stopwatch)
     : stopwatch_(stopwatch),
       rig_(target, facts, {.total = kKiB}, nothingKept_),
-      kernel_(rig_.kernel(
-          {.file = "reference.cl",
-           .name = "reference",
-           .defines = {{"LINKS", kLinks}, {"NVIDIA", facts.nvidiaCapability != 0 ? 1U : 0U}}})),
+      kernel_(rig_.kernel({.file = "reference.cl",
+                           .name = "reference",
+                           .defines = {{"NVIDIA", facts.nvidiaCapability != 0 ? 1U : 0U}}})),
       results_(rig_.buffer(2 * sizeof(cl_ulong))) {}
 
 Shape Reference::shape() const { return {.maxTrips = kMostTrips}; }
@@ -43,13 +41,23 @@ Reading Reference::run(std::uint32_t trips) {
   return stopwatch_.run(rig_.target(), *this, Span::Execution, {.trips = trips});
 }
 
+Reading Reference::leastOf(int tries, std::uint32_t trips) {
+  Reading least = run(trips);
+  for (int attempt = 1; attempt < tries; ++attempt) {
+    const Reading next = run(trips);
+    least = {std::min(least.seconds, next.seconds), std::min(least.hostSeconds, next.hostSeconds)};
+  }
+  return least;
+}
+
 // By the host clock, since events aren't trusted yet.
 std::uint32_t Reference::tripsLasting(double seconds) {
   if (hostSecondsPerTrip_ == 0) {
-    run(1);
-    for (std::uint32_t trips = 1; hostSecondsPerTrip_ == 0; trips *= 8) {
-      const double took = std::min(run(trips).hostSeconds, run(trips).hostSeconds);
-      if (took > 1e-3 || 8 * trips > kMostTrips) hostSecondsPerTrip_ = took / trips;
+    // The first launch may compile the kernel. What the others take must not pass for trips.
+    const double enough = std::max(1e-3, 4 * leastOf(3, 1).hostSeconds);
+    for (std::uint32_t trips = 8; hostSecondsPerTrip_ == 0; trips *= 8) {
+      const double took = leastOf(2, trips).hostSeconds;
+      if (took > enough || 8 * trips > kMostTrips) hostSecondsPerTrip_ = took / trips;
     }
   }
   return static_cast<std::uint32_t>(
@@ -72,9 +80,10 @@ void Reference::judgeEvents() {
 
 double Reference::secondsPerTrip(int tries) {
   const std::uint32_t trips = tripsLasting(kShortSeconds);
-  double least = std::numeric_limits<double>::infinity();
-  for (int attempt = 0; attempt < tries; ++attempt) least = std::min(least, run(trips).seconds);
-  return least / trips;
+  const double seconds = leastOf(tries, trips).seconds;
+  // The host clock also sees the launch's overhead. A quarter is the most that is believed of it.
+  const double overhead = stopwatch_.usesEvents() ? 0 : leastOf(tries, 0).seconds;
+  return (seconds - std::min(overhead, seconds / 4)) / trips;
 }
 
 std::optional<double> Reference::clockMhz() {

@@ -28,6 +28,7 @@ class Reference : private Workload {
   void check(const Launch& launch) override;
 
   Reading run(std::uint32_t trips);
+  Reading leastOf(int tries, std::uint32_t trips);
   std::uint32_t tripsLasting(double seconds);
 
   Stopwatch& stopwatch_;
