@@ -29,7 +29,7 @@ TileLayout blockLayout(const DeviceFacts& facts, std::uint64_t mostBytes) {
   }
   const std::uint64_t slices = std::bit_floor(
       std::min<std::uint64_t>(facts.isCpu() ? 512 : 256, mostBytes / layout.bytes()));
-  layout.groupSize = groupSizeUpTo(facts, facts.isCpu() ? 1 : slices);
+  layout.groupSize = groupSizeUpTo(facts, std::min<std::uint64_t>(itemsToFillUnit(facts), slices));
   layout.steps = slices / layout.groupSize;
   return layout;
 }

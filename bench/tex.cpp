@@ -37,7 +37,7 @@ ImageLayout imageLayout(const DeviceFacts& facts, std::uint32_t channels, const 
   const std::uint32_t tileX = std::min({facts.isCpu() ? tileTexels : 16, tileTexels, width});
   const std::uint32_t tileY = std::min(tileTexels / tileX, 64U);
   const std::uint32_t groupSize =
-      groupSizeUpTo(facts, facts.isCpu() ? 1 : std::min(256U, tileX * tileY));
+      groupSizeUpTo(facts, std::min(itemsToFillUnit(facts), tileX * tileY));
   const std::uint32_t groupX =
       std::clamp(std::min(16U, groupSize), groupSize / std::min(groupSize, tileY), tileX);
   const std::uint64_t height = std::min<std::uint64_t>(facts.maxImageHeight, texels / width);

@@ -14,6 +14,8 @@ namespace {
 constexpr std::size_t kTileWords = kTileBytes / sizeof(cl_uint);
 
 std::uint32_t lanesFor(const DeviceFacts& facts, const Element& type, TileWidth width) {
+  // A tile has too few wide vectors for the items of a group to share.
+  const bool alone = itemsToFillUnit(facts) == 1;
   switch (width) {
     case TileWidth::Scalar:
       return 1;
@@ -22,11 +24,11 @@ std::uint32_t lanesFor(const DeviceFacts& facts, const Element& type, TileWidth 
     case TileWidth::HalfBlock:
       return 16 / type.bytes();
     case TileWidth::Access:
-      return (facts.isCpu() ? 32 : 16) / type.bytes();
+      return (alone ? 32 : 16) / type.bytes();
     case TileWidth::Register:
       break;
   }
-  return (facts.isCpu() ? 32 : 4) / type.bytes();
+  return (alone ? 32 : 4) / type.bytes();
 }
 
 std::vector<cl_uint> wordsOf(const Element& type, const Tile& tile) {

@@ -68,12 +68,18 @@ std::uint32_t groupSizeUpTo(const DeviceFacts& facts, std::uint64_t wanted) {
   return static_cast<std::uint32_t>(std::bit_floor(std::max<std::uint64_t>(allowed, 1)));
 }
 
+// A CPU runs a group's items one after another, so one is enough and keeps its registers. But a
+// driver that offers no vectors, such as Rusticl, fills the CPU's lanes with items instead.
+std::uint32_t itemsToFillUnit(const DeviceFacts& facts) {
+  if (!facts.isCpu()) return 256;
+  return facts.nativeFloatWidth > 1 ? 1 : 32;
+}
+
 Grid fullGrid(const DeviceFacts& facts) {
-  // A CPU runs a group's items one after another, so one is enough and keeps its registers. The
-  // floor on groups is many waves on any device; a whole number for each unit leaves no tail.
+  // The floor on groups is many waves on any device; a whole number for each unit leaves no tail.
   const std::uint32_t floor = facts.isCpu() ? 1024 : 4096;
   const std::uint32_t wave = 8 * plausibleUnits(facts);
-  return {.groupSize = groupSizeUpTo(facts, facts.isCpu() ? 1 : 256),
+  return {.groupSize = groupSizeUpTo(facts, itemsToFillUnit(facts)),
           .groups = (floor + wave - 1) / wave * wave};
 }
 

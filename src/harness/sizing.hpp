@@ -37,6 +37,9 @@ WorkingSet workingSetOf(const DeviceFacts& facts, std::uint64_t bytes);
 // The largest power of two up to `wanted` that the device allows in a work-group.
 std::uint32_t groupSizeUpTo(const DeviceFacts& facts, std::uint64_t wanted);
 
+// The work-items that a group needs to use all of a compute unit's lanes.
+std::uint32_t itemsToFillUnit(const DeviceFacts& facts);
+
 // A launch that keeps every unit busy with a kernel that touches no global memory.
 struct Grid {
   std::uint32_t groupSize = 1;

@@ -20,6 +20,7 @@ const std::string kGlobalMemory = "INFO_4127";
 const std::string kName = "INFO_4139";
 const std::string kDriverVersion = "INFO_4141";
 const std::string kExtensions = "INFO_4144";
+const std::string kNativeFloatWidth = "INFO_4154";
 
 const std::string kRead = "gmem_readbw/width:4";
 const std::string kSingle = "maxspflops/width:4";
@@ -73,6 +74,13 @@ TEST(DriverClaims, NothingIsDerivedFromAWrongClockOrUnitCount) {
     const std::string source = run.row(kSingle).peak.value_or(Peak()).source;
     EXPECT_THAT(source, Not(testing::ContainsRegex(fmt::format("^{} |at {} MHz", units, clock))));
   }
+}
+
+TEST(DriverClaims, ACpuWithoutVectorsIsMeasuredInGroups) {
+  const Words rows = {kSingle, kImage, "roofline/flops_per_byte:4", "op_merge/type:float"};
+  const Measured run = measure(filterFor(rows), withFaults({{kNativeFloatWidth, "1"}}));
+  ASSERT_EQ(run.exitCode, 0) << run;
+  for (const auto& row : rows) EXPECT_THAT(run.row(row).label, HasSubstr("groups of 32"));
 }
 
 TEST(DriverClaims, AnEmptyPlatformAndAFailedQueryLeaveTheRestUsable) {

@@ -70,6 +70,14 @@ TEST(FullGrid, IsWholeWavesAndSurvivesAWrongUnitCount) {
   }
 }
 
+TEST(FullGrid, FillsACpusLanesWithItemsOnlyWhereItsDriverHasNoVectors) {
+  DeviceFacts cpu = kSmallCpu;
+  cpu.nativeFloatWidth = 8;
+  EXPECT_EQ(fullGrid(cpu).groupSize, 1U);
+  cpu.nativeFloatWidth = 1;
+  EXPECT_EQ(fullGrid(cpu).groupSize, 32U);
+}
+
 TEST(TileLayout, TilesTheWorkingSetOfAnyDevice) {
   std::mt19937_64 random(1);
   for (int round = 0; round < 2000; ++round) {
