@@ -45,7 +45,7 @@ builds() {
     # That build of the library needs the C++ runtime that it came with.
     CLGAUGE_BUILD=$build-$compiler-1.9 "$root/ci/test.sh" -DCMAKE_CXX_COMPILER=$compiler \
       -DCLGAUGE_WERROR=ON -Dbenchmark_DIR="$conda/benchmark/lib/cmake/benchmark" \
-      -DCMAKE_EXE_LINKER_FLAGS="-L$conda/benchmark/lib"
+      -DCMAKE_EXE_LINKER_FLAGS="-L$conda/benchmark/lib -Wl,-rpath,$conda/benchmark/lib"
   done
 }
 
