@@ -8,10 +8,8 @@ set -euo pipefail
 # shellcheck source=ci/job.sh
 source "$(dirname "$0")/job.sh"
 [[ $# -ge 2 && $1 != -* && $2 != -* ]] || usage
-commit=$(git rev-parse --quiet --verify --short "$1^{commit}") || {
-  echo "$0: $1 is no commit of this repository" >&2
-  exit 2
-}
+commit=$(git rev-parse --quiet --verify --short "$1^{commit}") ||
+  fail 2 "$1 is no commit of this repository"
 out=$2
 shift 2
 sort_flags "$@"

@@ -10,6 +10,12 @@ usage() {
   exit 2
 }
 
+# fail EXIT_CODE MESSAGE
+fail() {
+  echo "$0: $2" >&2
+  exit "$1"
+}
+
 # Prints its input, and on GitHub adds it to the job summary.
 summarize() {
   tee -a "${GITHUB_STEP_SUMMARY:-/dev/null}"
@@ -18,10 +24,7 @@ summarize() {
 # Results of an earlier job would pass for this one's.
 make_empty_folder() {
   mkdir -p "$1"
-  if [[ -n $(ls -A "$1") ]]; then
-    echo "$0: $1 is not empty" >&2
-    exit 2
-  fi
+  [[ -z $(ls -A "$1") ]] || fail 2 "$1 is not empty"
 }
 
 # Sorts its arguments into the arrays gate_flags, round_flags and measuring_flags.

@@ -44,12 +44,6 @@ bspeed_readback  /bytes:268435456/pinned:1/   --transfer-bandwidth  -  -"
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
-# fail EXIT_CODE MESSAGE
-fail() {
-  echo "$0: $2" >&2
-  exit "$1"
-}
-
 # The first value of a key in the last result's context.
 fact() {
   sed -n "s/^ *\"$1\": \"\(.*\)\",\{0,1\}$/\1/p" "$work/run.json" | head -n 1
