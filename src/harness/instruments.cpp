@@ -98,7 +98,7 @@ std::map<std::string, double> Instruments::counters(const RowRun& row,
   if (!unit.isRate()) return {{"cycles", secondsPerIteration * *clockMhz_ * 1e6}};
   const auto cycles = unitCyclesPerSecond();
   if (!cycles) return {};
-  const double elements = row.workPerIteration() / (unit.quantity == Quantity::FlopRate ? 2 : 1);
+  const double elements = row.workPerIteration() / unit.countPerElement();
   return {{"per_cycle", elements / secondsPerIteration / *cycles}};
 }
 

@@ -112,8 +112,7 @@ void SpecTable::requireKnownRows(const std::vector<RowName>& rows) const {
 
 std::optional<double> cyclesPerSecondOf(const Result& result, const std::string& rowName) {
   if (const Row* row = result.findRow(rowName); row != nullptr && row->perCycle > 0) {
-    const double perElement = row->unit.quantity == Quantity::FlopRate ? 2 : 1;
-    return row->median * row->unit.scale / perElement / *row->perCycle;
+    return row->median * row->unit.scale / row->unit.countPerElement() / *row->perCycle;
   }
   const auto megahertz = parseNumber(result.fact("measured_clock_mhz"));
   const auto computeUnits = parseNumber(result.fact("compute_units"));

@@ -19,6 +19,8 @@ struct Unit {
   double scale;  // in bytes, flops or operations a second; in seconds; or in bytes
 
   bool higherIsBetter() const { return quantity != Quantity::Time; }
+  // `per_cycle` counts a multiply-add as one element, and a flop rate counts it twice.
+  double countPerElement() const { return quantity == Quantity::FlopRate ? 2 : 1; }
   bool isRate() const { return quantity != Quantity::Time && quantity != Quantity::Bytes; }
   bool operator==(const Unit&) const = default;
 };
