@@ -41,6 +41,7 @@ class ReadLaps : public Workload {
                             .defines = {{"WIDTH", plan_.tile.width},
                                         {"RUNS", plan_.tile.runs},
                                         {"STEPS", plan_.tile.steps},
+                                        {"SUMS", sumsToHideAdds(rig.facts())},
                                         {"TILES_PER_TRIP", plan_.tilesPerTrip},
                                         {"ORDERS", plan_.orders}}})),
         laps_(lapsInEachOrder(plan_, tiles_)) {

@@ -28,6 +28,7 @@ class ReadConstant : public Workload {
                             .groupSize = grid_.groupSize,
                             .defines = {{"WIDTH", width_},
                                         {"SLOTS", kWordsPerTrip / width_},
+                                        {"SUMS", sumsToHideAdds(rig.facts())},
                                         {"ADDRESSES", addresses_}}})),
         sums_(rig, grid_.groups) {}
 
@@ -68,9 +69,8 @@ const MetricRegistration readbw({
     .workPerIteration = kGiB,
     .measures = "Reads of a small table in the `constant` address space.",
     .method = "Every work-item sums 1 KiB of a program-scope table over and over, and bytes are "
-              "counted for "
-              "each item. With `uniform` access all read one address at a time, which a GPU "
-              "broadcasts; with `distinct`, 32 neighbours read 32 consecutive words.",
+              "counted for each item. With `uniform` access all read one address at a time, which "
+              "a GPU broadcasts; with `distinct`, 32 neighbours read 32 consecutive words.",
     .rows = {{{{"access", "uniform"}, {"width", 1U}}, RowUse::Headline},
              {{{"access", "uniform"}, {"width", 4U}}, RowUse::Headline},
              {{{"access", "uniform"}, {"width", 16U}}, RowUse::Headline},

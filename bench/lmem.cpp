@@ -28,7 +28,7 @@ LocalLayout localLayout(const DeviceFacts& facts, std::uint32_t rowWidth) {
   const std::uint32_t groupSize =
       groupSizeUpTo(facts, facts.isCpu() ? 1 : std::min(128U, halfWords / width));
   const std::uint32_t slots = std::min(32U, halfWords / (width * groupSize));
-  return {width, groupSize, slots, std::min(slots, facts.isCpu() ? 4U : 1U)};
+  return {width, groupSize, slots, std::min(slots, sumsToHideAdds(facts))};
 }
 
 class LocalPass : public Workload {

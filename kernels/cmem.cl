@@ -14,12 +14,12 @@ constant uint table[] __attribute__((aligned(64))) = {WORDS_64(0u), WORDS_64(64u
 kernel FIXED_GROUP void read_constant(global uint* sums, uint one, uint salt, uint trips) {
   local uint partial[GROUP];
   constant uintv* own = (constant uintv*)table + get_local_id(0) % ADDRESSES;
-  uintv sum = 0;
+  uintv sum[SUMS] = {0};
 #pragma unroll 1
   for (uint trip = 0; trip < trips; ++trip) {
     constant uintv* from = own + (trip & one) * SLOTS;
 #pragma unroll
-    for (uint slot = 0; slot < SLOTS; ++slot) sum += from[slot];
+    for (uint slot = 0; slot < SLOTS; ++slot) sum[slot % SUMS] += from[slot];
   }
-  store_group_sum(sums + get_group_id(0), SUM_LANES(sum), salt, partial);
+  store_group_sum(sums + get_group_id(0), total_of(sum), salt, partial);
 }

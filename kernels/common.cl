@@ -59,6 +59,16 @@ uintv pattern_vector(uint index, uint seed) {
   return scramble_lanes(index % per_period * WIDTH + LANES) * odd_key(index / per_period, seed);
 }
 
+// A work-item may keep SUMS running sums, so that its loads needn't wait on one chain of adds.
+#ifdef SUMS
+uint total_of(const uintv sum[SUMS]) {
+  uintv total = 0;
+#pragma unroll
+  for (uint s = 0; s < SUMS; ++s) total += sum[s];
+  return SUM_LANES(total);
+}
+#endif
+
 // Stores `salt` plus the sum of `value` over the work-group. Every item must call it, once;
 // `partial` has GROUP words. One word a group keeps results from costing bandwidth.
 void store_group_sum(global uint* to, uint value, uint salt, local uint* partial) {

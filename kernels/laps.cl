@@ -9,7 +9,7 @@ kernel FIXED_GROUP void read_laps(global const uintv* restrict data, uint tiles,
   const uint stride = ORDERS == 1 ? 1 : (scramble(group) % ORDERS * 6 + 1) % tiles;
   uint tile = (first + group * hop) % tiles * stride % tiles;
   global const uintv* column = data + get_local_id(0);
-  uintv sum = 0;
+  uintv sum[SUMS] = {0};
 #pragma unroll 1
   for (uint trip = 0; trip < trips; ++trip) {
 #pragma unroll
@@ -17,11 +17,13 @@ kernel FIXED_GROUP void read_laps(global const uintv* restrict data, uint tiles,
       global const uintv* from = column + tile * (size_t)(GROUP * RUNS * STEPS);
       for (size_t step = 0; step < STEPS; ++step) {
 #pragma unroll
-        for (size_t run = 0; run < RUNS; ++run) sum += from[(run * STEPS + step) * GROUP];
+        for (size_t run = 0; run < RUNS; ++run) {
+          sum[run % SUMS] += from[(run * STEPS + step) * GROUP];
+        }
       }
       tile += stride;
       tile = min(tile, tile - tiles);
     }
   }
-  store_group_sum(sums + group, SUM_LANES(sum), salt, partial);
+  store_group_sum(sums + group, total_of(sum), salt, partial);
 }

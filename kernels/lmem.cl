@@ -14,19 +14,14 @@ kernel FIXED_GROUP void read_local(global uint* sums, uint one, uint salt, uint 
   }
   barrier(CLK_LOCAL_MEM_FENCE);
 
-  uintv sum[SUMS];
-#pragma unroll
-  for (uint s = 0; s < SUMS; ++s) sum[s] = 0;
+  uintv sum[SUMS] = {0};
 #pragma unroll 1
   for (uint trip = 0; trip < trips; ++trip) {
     local const uintv* from = COLUMN_IN(trip);
 #pragma unroll
     for (uint slot = 0; slot < SLOTS; ++slot) sum[slot % SUMS] += from[slot * GROUP];
   }
-
-#pragma unroll
-  for (uint s = 1; s < SUMS; ++s) sum[0] += sum[s];
-  store_group_sum(sums + get_group_id(0), SUM_LANES(sum[0]), salt, partial);
+  store_group_sum(sums + get_group_id(0), total_of(sum), salt, partial);
 }
 
 // Each trip stores a new value, so the halves end up holding the count of trips.

@@ -75,6 +75,10 @@ std::uint32_t itemsToFillUnit(const DeviceFacts& facts) {
   return facts.nativeFloatWidth > 1 ? 1 : 32;
 }
 
+// A core makes two loads a cycle, and on Zen 5 a vector add takes two cycles. A GPU has other
+// items.
+std::uint32_t sumsToHideAdds(const DeviceFacts& facts) { return facts.isCpu() ? 4 : 1; }
+
 Grid fullGrid(const DeviceFacts& facts) {
   // The floor on groups is many waves on any device; a whole number for each unit leaves no tail.
   const std::uint32_t floor = facts.isCpu() ? 1024 : 4096;

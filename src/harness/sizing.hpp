@@ -40,6 +40,9 @@ std::uint32_t groupSizeUpTo(const DeviceFacts& facts, std::uint64_t wanted);
 // The work-items that a group needs to use all of a compute unit's lanes.
 std::uint32_t itemsToFillUnit(const DeviceFacts& facts);
 
+// The running sums that a work-item needs for its loads, and not its adds, to set the rate.
+std::uint32_t sumsToHideAdds(const DeviceFacts& facts);
+
 // A launch that keeps every unit busy with a kernel that touches no global memory.
 struct Grid {
   std::uint32_t groupSize = 1;
