@@ -25,13 +25,21 @@ void forget(cl_mem /*object*/, void* data) {
   if (isOversized(*bytes)) oversizedBufferAwaitsUse = false;
 }
 
+// A driver's thread may let go of a released buffer a little after its last command has finished.
+bool staysOverLimit() {
+  const auto isOver = [] { return bytesHeld > number("MEMORY_LIMIT", CL_ULONG_MAX); };
+  for (int milliseconds = 0; milliseconds < 2000 && isOver(); ++milliseconds) usleep(1000);
+  return isOver();
+}
+
 cl_mem counted(cl_mem object) {
   noteNewRow();
   if (object == nullptr) return nullptr;
   auto bytes = std::make_unique<size_t>();
   REAL(clGetMemObjectInfo)(object, CL_MEM_SIZE, sizeof(size_t), bytes.get(), nullptr);
   if (isOversized(*bytes)) oversizedBufferAwaitsUse = true;
-  if ((bytesHeld += *bytes) > number("MEMORY_LIMIT", CL_ULONG_MAX)) {
+  bytesHeld += *bytes;
+  if (staysOverLimit()) {
     std::fprintf(stderr, "faulty driver: %zu bytes held\n", bytesHeld.load());
     std::abort();
   }
