@@ -36,7 +36,7 @@ gmem_writebw     $widths  -                   store_mem_$isa           $in_memor
 lmem_readbw      $widths  -                   load_$isa                $in_cache
 lmem_writebw     $widths  -                   store_$isa               $in_cache
 stream_copy      /        -                   copy_mem_$isa            $in_memory
-stream_triad     /        -                   stream_mem_${isa}_fma    $in_memory
+stream_triad     /        -                   stream_mem_$isa          $in_memory
 tex_readbw       /width:4/                    -                     -  -
 bspeed_download  /bytes:268435456/pinned:1/   --transfer-bandwidth  -  -
 bspeed_readback  /bytes:268435456/pinned:1/   --transfer-bandwidth  -  -"
@@ -94,6 +94,11 @@ selector=$(fact device_selector) name=$(fact device_name) type=$(fact device_typ
 has_peer clpeak || has_peer likwid-bench ||
   fail 2 "no peer for $name is installed; the packages are clpeak and likwid"
 
+echo "$name, driver $(fact driver_version), medians of $rounds rounds"
+line='%-16s %10s %10s %-13s %6s %8s\n'
+# shellcheck disable=SC2059  # the heading and peers.awk share one format
+printf "$line" metric clgauge "best peer" "" ratio "of peak"
+
 # One metric at a time: on a shared machine, only figures from the same few seconds compare.
 while read -r metric rows clpeak_test likwid_kernel likwid_size; do
   # A CPU has no bus.
@@ -101,15 +106,13 @@ while read -r metric rows clpeak_test likwid_kernel likwid_size; do
   tools=(clgauge)
   if [[ $clpeak_test != - ]] && has_peer clpeak; then tools+=(clpeak); fi
   if [[ $likwid_kernel != - ]] && has_peer likwid-bench; then tools+=(likwid-bench); fi
-  echo "$metric: ${tools[*]}" >&2
   for ((round = 1; round <= rounds; ++round)); do
     for ((turn = 0; turn < ${#tools[@]}; ++turn)); do
       # Each round starts with another tool, so that none always runs on a warmer device.
       tool=${tools[(round + turn) % ${#tools[@]}]}
-      "run_$tool" | sed "s/^/$round $tool $metric /"
+      "run_$tool" | sed "s/^/$round $tool /"
     done
-  done
-done <<< "$contests" > "$work/figures"
-
-echo "$name, driver $(fact driver_version), medians of $rounds rounds"
-awk -v rounds="$rounds" -f "$(dirname "$0")/peers.awk" "$work/figures"
+  done > "$work/figures"
+  awk -v line="$line" -v metric="$metric" -v rounds="$rounds" -f "$(dirname "$0")/peers.awk" \
+    "$work/figures"
+done <<< "$contests"

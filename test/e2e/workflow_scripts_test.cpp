@@ -89,6 +89,12 @@ for word; do case $word in --benchmark_out=*) cp run.json "${{word#*=}}";; esac;
   EXPECT_EQ(elsewhere.exitCode, 1);
   EXPECT_THAT(elsewhere.errors, HasSubstr("clpeak did not run on Chip"));
   EXPECT_EQ(shell(peers + "nonesuch").exitCode, 2);
+
+  writeScript("likwid-bench", R"(case $2 in load_*) echo MByte/s: 5000;; *) exit 1;; esac)");
+  const Outcome cutShort = shell("DEVICE=Chip " + peers + "gmem");
+  EXPECT_EQ(cutShort.exitCode, 1);
+  EXPECT_THAT(cutShort.errors, HasSubstr("likwid-bench failed on gmem_writebw"));
+  EXPECT_THAT(cutShort.output, testing::ContainsRegex("gmem_readbw +10.0 +5.0"));
 }
 
 TEST_F(WorkflowScripts, TheFirstRunsBecomeTheBaselineAndLaterOnesFaceIt) {
