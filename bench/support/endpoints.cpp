@@ -1,7 +1,10 @@
 #include "endpoints.hpp"
 
 #include <algorithm>
+#include <future>
 #include <numeric>
+
+#include "results/units.hpp"
 
 namespace clgauge {
 namespace {
@@ -50,12 +53,24 @@ void DeviceSource::refill(ByteRange range, std::uint32_t salt) {
 void DeviceSource::expect(ByteRange range, std::uint32_t salt, const std::uint32_t* arrived) const {
   const TileRange tiles = tilesIn(range, fill_);
   const std::uint64_t words = fill_.layout().words();
-  for (std::uint64_t tile = tiles.first; tile < tiles.first + tiles.count; ++tile) {
-    const std::uint32_t sum = std::accumulate(arrived, arrived + words, 0U);
-    const std::uint32_t expected = Pattern(salt).sum(tile * words, words);
-    if (sum != expected) throw WrongResult("the checksum of block", tile, sum, expected);
-    arrived += words;
+  const auto expectPart = [&](std::uint64_t begin, std::uint64_t end) {
+    for (std::uint64_t index = begin; index < end; ++index) {
+      const std::uint32_t* from = arrived + index * words;
+      const std::uint32_t sum = std::accumulate(from, from + words, 0U);
+      const std::uint64_t tile = tiles.first + index;
+      const std::uint32_t expected = Pattern(salt).sum(tile * words, words);
+      if (sum != expected) throw WrongResult("the checksum of block", tile, sum, expected);
+    }
+  };
+  // One core takes eight times as long to sum a transfer as the bus takes to make it.
+  const std::uint64_t parts = std::clamp<std::uint64_t>(range.size / (32 * kMiB), 1, 4);
+  const auto startOf = [&](std::uint64_t part) { return tiles.count * part / parts; };
+  std::vector<std::future<void>> others;
+  for (std::uint64_t part = 1; part < parts; ++part) {
+    others.push_back(std::async(expectPart, startOf(part), startOf(part + 1)));
   }
+  expectPart(0, startOf(1));
+  for (auto& other : others) other.get();
 }
 
 }  // namespace clgauge
