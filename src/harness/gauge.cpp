@@ -22,10 +22,9 @@ double launchSeconds(const Settings& settings, bool usesEvents, bool brief) {
 
 // A launch of a microsecond costs tens on the host, so wall time bounds the count as well.
 std::uint64_t launchesPerRepetition(const Settings& settings, double seconds, double wallSeconds) {
-  const double wanted =
-      std::min(settings.minSeconds / seconds, settings.mostWallSeconds / wallSeconds);
-  return settings.launches.value_or(
-      static_cast<std::uint64_t>(std::max(1.0, std::ceil(wanted - 0.1))));
+  const double wanted = std::min(std::ceil(settings.minSeconds / seconds - 0.1),
+                                 std::round(settings.mostWallSeconds / wallSeconds));
+  return settings.launches.value_or(static_cast<std::uint64_t>(std::max(1.0, wanted)));
 }
 
 // CL_OUT_OF_RESOURCES from a launch can be any fault; only from an allocation is it memory.

@@ -11,7 +11,7 @@ enum class TimerChoice { Auto, Event, Host };
 struct Settings {
   int repetitions = 9;
   double minSeconds = 0.02;        // of device time in a repetition
-  double mostWallSeconds = 0.018;  // that a repetition of several launches may take, checks and all
+  double mostWallSeconds = 0.016;  // that a repetition of several launches may take, checks and all
   std::optional<std::uint64_t> launches;  // in a repetition, instead
   double warmUpSeconds = 0;
   TimerChoice timer = TimerChoice::Auto;
