@@ -34,7 +34,9 @@ LapPlan everyGroupGoesRound(const DeviceFacts& facts) {
 
 // A GPU starts groups in order, so one launch can make many laps. A CPU's threads each take a long
 // stretch of groups, and in different laps they would meet on the same addresses.
-LapPlan oneTileForEachGroup(const DeviceFacts& facts, std::uint64_t bytes) {
+LapPlan oneTileForEachGroup(DeviceFacts facts, std::uint64_t bytes) {
+  // The larger groups that suit memory cost an H100 2% of its L2's rate.
+  facts.maxGroupSize = groupSizeUpTo(facts, 256);
   const TileLayout tile = contiguousLayout(facts, Access::Read, facts.isCpu() ? 16 : 4, 512 * kKiB);
   const std::uint64_t launchBytes = facts.isCpu() ? bytes : 4 * kGiB;
   return {.tile = tile, .maxGroups = static_cast<std::uint32_t>(launchBytes / tile.bytes())};

@@ -18,10 +18,17 @@ std::uint64_t preferredTileBytes(const DeviceFacts& facts, Access access) {
   return access == Access::Read ? 32 * kKiB : 16 * kKiB;
 }
 
+// A large group keeps the accesses in flight close together, which a GPU's memory repays.
+std::uint32_t preferredGroupSize(const DeviceFacts& facts, Access access) {
+  if (facts.isCpu()) return 1;
+  return access == Access::Read ? 512 : 1024;
+}
+
 TileLayout split(const DeviceFacts& facts, Access access, std::uint32_t width,
                  std::uint64_t bytes) {
   const auto vectors = static_cast<std::uint32_t>(bytes / (width * kWordBytes));
-  const std::uint32_t groupSize = groupSizeUpTo(facts, facts.isCpu() ? 1 : std::min(256U, vectors));
+  const std::uint32_t groupSize =
+      groupSizeUpTo(facts, std::min(preferredGroupSize(facts, access), vectors));
   const std::uint32_t accesses = vectors / groupSize;
   // Several streams keep more of a core's accesses in flight; writes have few combining buffers.
   const std::uint32_t streams = !facts.isCpu() ? 16 : access == Access::Read ? 4 : 2;

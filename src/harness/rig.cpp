@@ -164,10 +164,11 @@ Kernel Rig::kernel(const KernelSpec& spec) {
   const cl::Program& built = program(spec);
   const DriverCall call("clCreateKernel");
   const cl::Kernel handle(built, spec.name.c_str());
-  std::size_t limit = 0;
+  std::size_t stated = 0;
   const cl_int status = clGetKernelWorkGroupInfo(
-      handle(), target_.device()(), CL_KERNEL_WORK_GROUP_SIZE, sizeof limit, &limit, nullptr);
-  if (status == CL_SUCCESS && limit != 0 && limit < spec.groupSize) throw GroupTooLarge(limit);
+      handle(), target_.device()(), CL_KERNEL_WORK_GROUP_SIZE, sizeof stated, &stated, nullptr);
+  const std::size_t limit = kernelGroupLimit(facts_, status == CL_SUCCESS ? stated : 0);
+  if (limit < spec.groupSize) throw GroupTooLarge(limit);
   return {handle, spec.groupSize};
 }
 

@@ -68,6 +68,12 @@ std::uint32_t groupSizeUpTo(const DeviceFacts& facts, std::uint64_t wanted) {
   return static_cast<std::uint32_t>(std::bit_floor(std::max<std::uint64_t>(allowed, 1)));
 }
 
+// NVIDIA's driver states 256 for every kernel, even one that it has compiled for a larger group.
+std::size_t kernelGroupLimit(const DeviceFacts& facts, std::size_t stated) {
+  const bool saysNothing = stated == 0 || (facts.nvidiaCapability != 0 && stated == 256);
+  return saysNothing ? facts.maxGroupSize : stated;
+}
+
 // A CPU runs a group's items one after another, so one is enough and keeps its registers. But a
 // driver that offers no vectors, such as Rusticl, fills the CPU's lanes with items instead.
 std::uint32_t itemsToFillUnit(const DeviceFacts& facts) {

@@ -37,6 +37,9 @@ WorkingSet workingSetOf(const DeviceFacts& facts, std::uint64_t bytes);
 // The largest power of two up to `wanted` that the device allows in a work-group.
 std::uint32_t groupSizeUpTo(const DeviceFacts& facts, std::uint64_t wanted);
 
+// The largest group that a kernel allows, given its CL_KERNEL_WORK_GROUP_SIZE (0 if unknown).
+std::size_t kernelGroupLimit(const DeviceFacts& facts, std::size_t stated);
+
 // The work-items that a group needs to use all of a compute unit's lanes.
 std::uint32_t itemsToFillUnit(const DeviceFacts& facts);
 
