@@ -5,6 +5,7 @@
 
 #include "harness/metric.hpp"
 #include "support/features.hpp"
+#include "support/stream_layout.hpp"
 #include "support/tiles.hpp"
 
 namespace clgauge {
@@ -13,69 +14,38 @@ namespace {
 constexpr std::uint32_t kSeedA = 0x10000000;
 constexpr std::uint32_t kSeedB = 0x20000000;
 
-// kernels/stream.cl explains the terms.
-struct StreamLayout {
-  bool doubles;
-  std::uint32_t width;
-  std::uint32_t groupSize;
-  std::uint32_t steps;
-  std::uint32_t runs;
-
-  std::uint32_t elements() const { return width * groupSize * steps; }
-  std::uint64_t bytes() const { return elements() * (doubles ? sizeof(double) : sizeof(float)); }
-  std::uint32_t exactBits() const { return doubles ? 53 : 24; }
-};
-
-StreamLayout streamLayout(const DeviceFacts& facts, Access access, std::uint64_t mostBytes) {
-  // A GPU writes fastest with one store from each item, and a sum needs more to pay for itself.
-  const std::uint64_t gpuTile = access == Access::Read ? 16 * kKiB : 4 * kKiB;
-  const std::uint64_t tileBytes = std::min(facts.isCpu() ? 256 * kKiB : gpuTile, mostBytes);
-  const std::uint32_t vectorBytes = facts.isCpu() ? 64 : 16;
-  const auto vectors = static_cast<std::uint32_t>(tileBytes / vectorBytes);
-  const std::uint32_t groupSize = groupSizeUpTo(facts, facts.isCpu() ? 1 : std::min(256U, vectors));
-  // Two runs keep more of a core's loads in flight. Four fall into the same cache sets.
-  return {.doubles = facts.hasFp64,
-          .width = vectorBytes / (facts.hasFp64 ? 8 : 4),
-          .groupSize = groupSize,
-          .steps = vectors / groupSize,
-          .runs = facts.isCpu() ? 2U : 1U};
-}
-
 // What the five kernels share: `arrays` of equal size that make up one working set.
 class Stream : public Workload {
  public:
-  Stream(Rig& rig, Access access, std::uint32_t arrays)
+  Stream(Rig& rig, std::uint32_t arrays)
       : rig_(rig),
         arrays_(arrays),
         set_(rig.workingSet()),
-        layout_(streamLayout(rig.facts(), access, set_.granule)),
+        layout_(streamLayout(rig.facts(), set_.granule)),
         tiles_(set_.bytes / arrays / layout_.bytes()),
         sums_(rig, tiles_) {}
 
   Shape shape() const override {
     return {.work = static_cast<double>(arrays_ * layout_.bytes()),
             .maxGroups = tiles_,
-            .variants = {fmt::format("{}, {} tiles, groups of {}", type(),
-                                     formatByteSize(layout_.bytes()), layout_.groupSize)},
+            .variants = {layout_.describe()},
             .label = set_.label(),
             .mayFitCache = set_.mayFitCache};
   }
 
  protected:
-  const char* type() const { return layout_.doubles ? "double" : "float"; }
-
-  Kernel kernel(const std::string& name) {
+  Kernel kernel(const std::string& name, const StreamLayout& layout) {
     return rig_.kernel({.file = "stream.cl",
                         .name = name,
-                        .groupSize = layout_.groupSize,
-                        .defines = {{"REAL", type()},
-                                    {"WIDTH", layout_.width},
-                                    {"STEPS", layout_.steps},
-                                    {"RUNS", layout_.runs},
+                        .groupSize = layout.groupSize,
+                        .defines = {{"REAL", layout.type()},
+                                    {"WIDTH", layout.width},
+                                    {"STEPS", layout.steps},
+                                    {"RUNS", layout.runs},
                                     {"STREAMING", rig_.facts().isCpu()},
                                     {"SEED_A", kSeedA},
                                     {"SEED_B", kSeedB}},
-                        .feature = layout_.doubles ? requireFp64(rig_.facts()) : nullptr});
+                        .feature = layout.doubles ? requireFp64(rig_.facts()) : nullptr});
   }
 
   // An element is the sum of two 32-bit noises, each shifted down to leave it `bits` in all.
@@ -83,7 +53,7 @@ class Stream : public Workload {
 
   cl::Buffer array(std::uint32_t seed, std::uint32_t shift) {
     cl::Buffer fresh = rig_.buffer(tiles_ * layout_.bytes());
-    Kernel fill = kernel("fill_array");
+    Kernel fill = kernel("fill_array", layout_);
     inShortLaunches({0, tiles_}, [&](TileRange some) {
       return rig_.launch(fill, some.count, fresh, some.first, seed, shift);
     });
@@ -109,17 +79,30 @@ class Elementwise : public Stream {
   static constexpr std::uint32_t kScalar = 3;
 
   Elementwise(Rig& rig, const RowName& row, Combination result)
-      : Stream(rig, Access::Write, result.ofB == 0 ? 2 : 3),
+      : Stream(rig, result.ofB == 0 ? 2 : 3),
         result_(result),
         shift_(shiftFor(layout_.exactBits() - 2)),
-        timed_(kernel(row.metric)),
-        countRight_(kernel("count_right")),
+        forms_(storingLayouts(rig.facts(), layout_)),
+        countRight_(kernel("count_right", layout_)),
         a_(array(kSeedA, shift_)),
         b_(result.ofB == 0 ? a_ : array(kSeedB, shift_)),
-        out_(array(0, shift_)) {}
+        out_(array(0, shift_)) {
+    for (const StreamLayout& form : forms_) timed_.push_back(kernel(row.metric, form));
+  }
+
+  // The forms are only for a GPU, whose memory repeats a rate to about 0.1%.
+  Shape shape() const override {
+    Shape shape = Stream::shape();
+    shape.variants.clear();
+    for (const StreamLayout& form : forms_) shape.variants.push_back(form.describe());
+    shape.variantMargin = 1.005;
+    return shape;
+  }
 
   Events launch(const Launch& launch) override {
-    return {rig_.launch(timed_, launch.groups, out_, a_, b_, launch.firstGroup, kScalar)};
+    const std::uint32_t parts = layout_.elements() / forms_.at(launch.variant).elements();
+    return {rig_.launch(timed_.at(launch.variant), parts * launch.groups, out_, a_, b_,
+                        parts * launch.firstGroup, kScalar)};
   }
 
   void check(const Launch& launch) override {
@@ -131,7 +114,8 @@ class Elementwise : public Stream {
  private:
   Combination result_;
   std::uint32_t shift_;
-  Kernel timed_;
+  std::vector<StreamLayout> forms_;
+  std::vector<Kernel> timed_;
   Kernel countRight_;
   cl::Buffer a_;
   cl::Buffer b_;
@@ -141,9 +125,9 @@ class Elementwise : public Stream {
 class Dot : public Stream {
  public:
   Dot(Rig& rig, const RowName& row)
-      : Stream(rig, Access::Read, 2),
+      : Stream(rig, 2),
         shift_(shiftFor((layout_.exactBits() - std::countr_zero(layout_.steps)) / 2)),
-        timed_(kernel(row.metric)),
+        timed_(kernel(row.metric, layout_)),
         a_(array(kSeedA, shift_)),
         b_(array(kSeedB, shift_)) {
     for (std::uint32_t place = 0; place < layout_.elements(); ++place) {
@@ -195,8 +179,8 @@ Metric streamMetric(const char* name, int order, const char* formula, const char
 
 Metric elementwise(const char* name, int order, const char* formula, Combination result) {
   return streamMetric(name, order, formula,
-                      "A CPU uses non-temporal stores. An untimed kernel checks every element "
-                      "exactly, and wipes it.",
+                      "A CPU uses non-temporal stores, and a GPU the fastest of three layouts. An "
+                      "untimed kernel checks every element exactly, and wipes it.",
                       [result](Rig& rig, const RowName& row) {
                         return std::make_unique<Elementwise>(rig, row, result);
                       });

@@ -73,21 +73,20 @@ class Calibrator {
     }
   }
 
-  // Forms that matter differ by a factor, so a wide margin keeps noise from flipping the choice.
   bool chooseVariant() {
-    constexpr double kMargin = 1.25;
     constexpr int kRounds = 5;
+    const double margin = shape_.variantMargin;
     for (std::size_t variant = 1; variant < shape_.variants.size(); ++variant) {
       Launch rival = launch_;
       rival.variant = variant;
       // An unknown form may be many times slower, so it too starts small.
       if (!keepsUp(rival)) continue;
       double rivalSeconds = leastOf(2, rival);
-      for (int round = 0; round < kRounds && kMargin * rivalSeconds < seconds_; ++round) {
+      for (int round = 0; round < kRounds && margin * rivalSeconds < seconds_; ++round) {
         seconds_ = std::min(seconds_, time_(launch_));
         rivalSeconds = std::min(rivalSeconds, time_(rival));
       }
-      if (kMargin * rivalSeconds < seconds_) {
+      if (margin * rivalSeconds < seconds_) {
         launch_ = rival;
         seconds_ = rivalSeconds;
       }

@@ -22,7 +22,8 @@ struct Shape {
   std::uint64_t maxGroups = 1;  // independent pieces: work-groups, or transfers
   std::uint32_t maxTrips = 1;   // of the kernel's loop; above 1, time must grow with them
   Span span = Span::Execution;
-  std::vector<std::string> variants;  // forms to try; the first wins unless another is far faster
+  std::vector<std::string> variants;  // forms to try; a later one wins only if it is faster...
+  double variantMargin = 1.25;        // ...by this factor, which noise must not reach
   std::string label;
   bool mayFitCache = false;
   bool brief = false;  // short launches show its rate, and take less time to size

@@ -4,8 +4,10 @@
 
 #include <bit>
 #include <random>
+#include <set>
 
 #include "bench/support/pattern.hpp"
+#include "bench/support/stream_layout.hpp"
 #include "bench/support/tile_layout.hpp"
 #include "results/units.hpp"
 
@@ -78,6 +80,15 @@ TEST(FullGrid, FillsACpusLanesWithItemsOnlyWhereItsDriverHasNoVectors) {
   EXPECT_EQ(fullGrid(cpu).groupSize, 32U);
 }
 
+TEST(GroupLimit, IsTheKernelsOwnExceptForNvidiasFixedAnswer) {
+  DeviceFacts nvidia = kLargeGpu;
+  nvidia.nvidiaCapability = 90;
+  EXPECT_EQ(kernelGroupLimit(nvidia, 256), 1024U);
+  EXPECT_EQ(kernelGroupLimit(nvidia, 128), 128U);
+  EXPECT_EQ(kernelGroupLimit(kLargeGpu, 256), 256U);
+  EXPECT_EQ(kernelGroupLimit(kLargeGpu, 0), 1024U);
+}
+
 TEST(TileLayout, TilesTheWorkingSetOfAnyDevice) {
   std::mt19937_64 random(1);
   for (int round = 0; round < 2000; ++round) {
@@ -99,6 +110,26 @@ TEST(TileLayout, TilesTheWorkingSetOfAnyDevice) {
       EXPECT_LE(layout.groupSize, facts.maxGroupSize);
       EXPECT_EQ(layoutOfTile(facts, access, layout.bytes()).bytes(), layout.bytes());
     }
+  }
+}
+
+TEST(StreamLayout, EveryFormTilesTheWholeAndDiffersFromTheOthers) {
+  std::mt19937_64 random(2);
+  for (int round = 0; round < 2000; ++round) {
+    const DeviceFacts facts = {.type = round % 2 == 0 ? DeviceType::Cpu : DeviceType::Gpu,
+                               .maxGroupSize = 1 + random() % 1100,
+                               .hasFp64 = round % 4 < 2};
+    const std::uint64_t granule = kKiB << random() % 11;
+    const StreamLayout whole = streamLayout(facts, granule);
+    EXPECT_EQ(granule % whole.bytes(), 0U);
+    std::set<std::string> names;
+    for (const StreamLayout& form : storingLayouts(facts, whole)) {
+      EXPECT_EQ(whole.elements() % form.elements(), 0U);
+      EXPECT_EQ(form.steps % form.runs, 0U);
+      EXPECT_LE(form.groupSize, facts.maxGroupSize);
+      EXPECT_TRUE(names.insert(form.describe()).second);
+    }
+    EXPECT_FALSE(names.empty());
   }
 }
 

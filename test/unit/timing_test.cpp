@@ -62,6 +62,9 @@ TEST(Calibration, AFormMustWinByFarToBeChosen) {
   };
   EXPECT_EQ(choice(0.95), 0U);
   EXPECT_EQ(choice(0.5), 1U);
+  shape.variantMargin = 1.005;
+  EXPECT_EQ(choice(0.998), 0U);
+  EXPECT_EQ(choice(0.99), 1U);
 }
 
 // One launch in `oneIn` is held up, by as much as two whole launches.
