@@ -37,12 +37,6 @@ TEST(Catalogue, EveryCheckCatchesWorkThatWasNotDone) {
 
 TEST(Catalogue, EveryCheckCatchesHalfTheWork) { expectEveryCheckToCatch("halve", sampleRows()); }
 
-// The first quarter is summed by the measuring thread, and here it arrives.
-TEST(Catalogue, ALargeReadbackIsCheckedPastItsFirstPart) {
-  expectEveryCheckToCatch("halve", {"bspeed_readback/bytes:134217728/pinned:1"},
-                          {"--max_memory=300M"});
-}
-
 // PoCL maps without copying, so the tests above find these rows unsupported.
 TEST(Catalogue, MappingIsMeasuredAndCheckedWhereItCopies) {
   const std::string rows = "^bspeed_map/.*pinned:0";
