@@ -21,6 +21,10 @@ need_packages() {
   fi
   local package missing=() as_root=()
   for package; do
+    # These often come from pip or a cluster's modules.
+    if [[ $package == @(cmake|ninja-build) ]] && command -v "${package%-build}" > /dev/null; then
+      continue
+    fi
     if ! dpkg-query -W -f '${db:Status-Status}\n' "$package" 2> /dev/null | grep -qx installed; then
       missing+=("$package")
     fi

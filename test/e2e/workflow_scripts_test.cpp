@@ -62,6 +62,17 @@ TEST_F(WorkflowScripts, TrackLeavesWhatTheWorkflowUploads) {
   EXPECT_EQ(shell("POCL_DEVICES=none \"$CI_DIR/track.sh\" none $QUICK").exitCode, 3);
 }
 
+TEST_F(WorkflowScripts, SetupInstallsNoCmakeWhereThereIsOne) {
+  writeScript("dpkg-query", "exit 1");
+  writeScript("apt-get", "echo \"$@\" >> asked");
+  writeScript("sudo", "exec \"$@\"");
+  writeScript("cmake", "");
+  const Outcome run =
+      shell("PATH=$PWD:$PATH; source \"$CI_DIR/setup.sh\"; need_packages cmake libfmt-dev");
+  ASSERT_EQ(run.exitCode, 0) << run;
+  EXPECT_THAT(readFile(at("asked")), testing::EndsWith("--no-install-recommends libfmt-dev\n"));
+}
+
 // clgauge gives 10 GB/s of a peak of 40, and its peers 5 and then 20, 8 and 2.
 TEST_F(WorkflowScripts, PeersGivesTheMedianRatioToTheBestOfEachRound) {
   writeFile(at("run.json"), R"({"context": {
