@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #include "device/processor.hpp"
 
@@ -22,10 +23,15 @@ struct TopClock {
 
 // A GPU is held against the most that it should run at, so that a slow card shows as slow.
 TopClock topClockOf(const DeviceFacts& facts, const HardwareFacts& hardware, double measured) {
-  constexpr double kMeasuringError = 1.02;
+  constexpr double kNearlyStated = 1.02;
   if (facts.isCpu()) return {measured};  // its driver gives the base clock, or the best core's
   const double stated = hardware.nvml ? plausibleClock(hardware.nvml->maxClockMhz) : 0;
-  if (stated > 0 && measured <= stated * kMeasuringError) return {stated, true};
+  if (stated > 0 && measured <= stated * kNearlyStated) {
+    // The clock moves in steps, and a card may run one above the maximum that NVML goes on stating.
+    constexpr double kStepMhz = 15;
+    const double steps = std::max(0.0, std::round((measured - stated) / kStepMhz));
+    return {stated + steps * kStepMhz, true};
+  }
   return {std::max(measured, stated > 0 ? stated : plausibleClock(facts.clockMhz))};
 }
 

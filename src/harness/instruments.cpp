@@ -7,6 +7,7 @@
 
 #include "device/peaks.hpp"
 #include "harness/reference.hpp"
+#include "harness/verdict.hpp"
 #include "results/published_rates.hpp"
 
 namespace clgauge {
@@ -22,7 +23,8 @@ Instruments::Instruments(const Device& device, std::optional<SpecTable> spec, Wa
 
 void Instruments::measureClock(Gauge& gauge) {
   const auto failure = gauge.withReference([&](Reference& reference) {
-    clockMhz_ = startingClockMhz_ = highestClockMhz_ = reference.clockMhz();
+    startingClockMhz_ = reference.clockMhz();
+    raiseClock(startingClockMhz_);
     if (!hardware_.nvml) startingSecondsPerTrip_ = reference.secondsPerTrip(4);
   });
   if (failure) warn_(fmt::format("the clock could not be measured ({})", *failure));
@@ -48,6 +50,23 @@ void Instruments::followCpuClock(Gauge& gauge) {
     clockMhz_ = nextClockMhz(*clockMhz_, [&] { return reference.clockMhz(); });
   });
   highestClockMhz_ = std::max(highestClockMhz_, clockMhz_);
+}
+
+bool Instruments::suggestsHigherClock(const RowRun& row, double secondsPerIteration) const {
+  const Unit& unit = row.metric->unit;
+  const auto peak = peakOfRow(row);
+  if (!clockMhz_ || !peak || !unit.isRate()) return false;
+  const double share = row.workPerIteration() / secondsPerIteration / unit.scale / peak->value;
+  return share > 1 && share <= kPeakTolerance;
+}
+
+void Instruments::lookForHigherClock(Gauge& gauge) {
+  gauge.withReference([&](Reference& reference) { raiseClock(reference.clockMhz()); });
+}
+
+void Instruments::raiseClock(std::optional<double> megahertz) {
+  clockMhz_ = std::max(clockMhz_, megahertz);
+  highestClockMhz_ = std::max(highestClockMhz_, megahertz);
 }
 
 void Instruments::checkDrift(Gauge& gauge) {
@@ -112,15 +131,16 @@ void Instruments::annotate(const RowRun& row, Row& figures) {
         std::pair("temperature_celsius", conditions.temperatureCelsius)}) {
     if (value) figures.conditions[key] = *value;
   }
-  if (figures.mayFitCache) return;
-  if (spec_) {
-    figures.peak = spec_->peakFor(row.name, facts_.name, figures.unit, unitCyclesPerSecond());
-  }
-  if (!figures.peak) {
-    figures.peak =
-        nvidiaPeakFor(facts_.nvidiaCapability, row.name, figures.unit, unitCyclesPerSecond());
-  }
-  if (!figures.peak) figures.peak = peakOf(row.limitedBy, facts_, hardware_, highestClockMhz_);
+  figures.peak = peakOfRow(row);
+}
+
+std::optional<Peak> Instruments::peakOfRow(const RowRun& row) const {
+  if (row.plan->shape.mayFitCache) return std::nullopt;
+  const Unit& unit = row.metric->unit;
+  std::optional<Peak> peak;
+  if (spec_) peak = spec_->peakFor(row.name, facts_.name, unit, unitCyclesPerSecond());
+  if (!peak) peak = nvidiaPeakFor(facts_.nvidiaCapability, row.name, unit, unitCyclesPerSecond());
+  return peak ? peak : peakOf(row.limitedBy, facts_, hardware_, highestClockMhz_);
 }
 
 }  // namespace clgauge

@@ -20,6 +20,11 @@ class Instruments {
   void measureClock(Gauge& gauge);
   // Call just before a row that is read against the clock: a CPU's boost moves by a tenth.
   void followCpuClock(Gauge& gauge);
+  // A GPU's clock can step up unseen by its driver, which shows as a figure just above the peak.
+  bool suggestsHigherClock(const RowRun& row, double secondsPerIteration) const;
+  void lookForHigherClock(Gauge& gauge);
+  // Takes a reading as the clock from now on, unless it is lower.
+  void raiseClock(std::optional<double> megahertz);
   void describe(Context& context) const;
 
   // Call before each repetition.
@@ -34,6 +39,7 @@ class Instruments {
 
  private:
   std::optional<double> unitCyclesPerSecond() const;
+  std::optional<Peak> peakOfRow(const RowRun& row) const;
   void stopWatching();
 
   DeviceFacts facts_;

@@ -100,7 +100,11 @@ class Run : private RowDriver {
 
   std::optional<double> repeat(RowRun& row) override {
     if (!row.omission) instruments_->watch(row);
-    return gauge_->repeat(row);
+    const auto seconds = gauge_->repeat(row);
+    if (seconds && instruments_->suggestsHigherClock(row, *seconds / row.iterations())) {
+      instruments_->lookForHigherClock(*gauge_);
+    }
+    return seconds;
   }
 
   std::map<std::string, double> counters(const RowRun& row, double secondsPerIteration) override {

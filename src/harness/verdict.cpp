@@ -5,8 +5,7 @@
 namespace clgauge {
 
 std::optional<PeakExcess> holdAgainstPeak(const Row& row) {
-  constexpr double kTolerance = 1.03;
-  if (!row.peak || !row.unit.isRate() || row.median <= kTolerance * row.peak->value) {
+  if (!row.peak || !row.unit.isRate() || row.median <= kPeakTolerance * row.peak->value) {
     return std::nullopt;
   }
   return PeakExcess{row.peak->kind == PeakKind::Hardware,

@@ -7,6 +7,8 @@
 
 namespace clgauge {
 
+constexpr double kPeakTolerance = 1.03;
+
 struct PeakExcess {
   bool fails = false;  // the peak was read from the hardware, so the figure is impossible
   std::string message;

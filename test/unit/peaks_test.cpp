@@ -94,6 +94,15 @@ TEST(Peaks, ASlowCardKeepsItsPeakAndAnOverclockedOneCannotFail) {
   expectPeak(card, Fp32, 74'342, Estimated);
 }
 
+// An H100 that NVML gave as 1,980 MHz counted 1,993, and reached 33,678 GFLOP/s.
+TEST(Peaks, ACardThatRunsAStepAboveItsMaximumIsHeldToThatStep) {
+  Machine card = h100();
+  card.measuredMhz = 1982;
+  expectPeak(card, Fp64, 33'454, Hardware);
+  card.measuredMhz = 1993;
+  expectPeak(card, Fp64, 33'708, Hardware);
+}
+
 TEST(Peaks, NothingComesFromABadClockOrUnitCount) {
   for (const unsigned wrong : {0U, 1U, 264U, ~0U}) {
     Machine card = h100();

@@ -6,6 +6,7 @@
 
 #include "device/peaks.hpp"
 #include "fake_nvml/card.hpp"
+#include "harness/instruments.hpp"
 
 namespace clgauge::test {
 namespace {
@@ -67,6 +68,36 @@ class FakeNvml : public testing::Test {
                           .computeUnits = 132,
                           .nvidiaCapability = 90}};
 };
+
+TEST_F(FakeNvml, AFigureJustAboveItsPeakIsReadAgainstAHigherClockIfThereIsOne) {
+  Instruments instruments(device, std::nullopt, [](const std::string&) {});
+  const auto rowOf = [](const std::string& filter) {
+    RowRun row = selectRows(catalogue(), filter).at(0);
+    row.plan.emplace();
+    return row;
+  };
+  const RowRun peakRow = rowOf("maxdpflops");
+  const RowRun opRow = rowOf("op_fma/type:double");
+  const auto secondsAt = [](const RowRun& row, double gigaRate) {
+    return row.workPerIteration() / (gigaRate * 1e9);
+  };
+  const auto suggests = [&](const RowRun& row, double gigaRate) {
+    return instruments.suggestsHigherClock(row, secondsAt(row, gigaRate));
+  };
+
+  instruments.raiseClock(1978);
+  EXPECT_FALSE(suggests(peakRow, 33'425));
+  EXPECT_TRUE(suggests(peakRow, 33'678));
+  EXPECT_TRUE(suggests(opRow, 16'769));
+  EXPECT_FALSE(suggests(peakRow, 35'000)) << "no clock may excuse an impossible figure";
+
+  instruments.raiseClock(1993);
+  instruments.raiseClock(1900);
+  instruments.raiseClock(std::nullopt);
+  EXPECT_FALSE(suggests(peakRow, 33'678));
+  EXPECT_FALSE(suggests(opRow, 16'769));
+  EXPECT_NEAR(instruments.counters(opRow, secondsAt(opRow, 16'769)).at("per_cycle"), 63.74, 0.01);
+}
 
 TEST_F(FakeNvml, PeaksComeFromMaximaAndNotFromAnIdleCardsState) {
   card->clockMhz = 345;
