@@ -71,7 +71,8 @@ const std::vector<PublishedTable>& publishedTables() {
 std::optional<Peak> nvidiaPeakFor(unsigned capability, const RowName& row, const Unit& rowUnit,
                                   std::optional<double> cyclesPerSecond) {
   if (capability != 90) return std::nullopt;
-  auto peak = nvidia90Table().peaks().peakFor(row, "", rowUnit, cyclesPerSecond);
+  static const SpecTable peaks = nvidia90Table().peaks();
+  auto peak = peaks.peakFor(row, "", rowUnit, cyclesPerSecond);
   // Resting on a measured clock, it must not be able to fail a row.
   if (peak) peak->kind = PeakKind::Estimated;
   return peak;
