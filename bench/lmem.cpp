@@ -14,7 +14,6 @@ struct LocalLayout {
   std::uint32_t width;
   std::uint32_t groupSize;
   std::uint32_t slots;
-  std::uint32_t sums;
 
   std::uint32_t rowWords() const { return width * groupSize; }
   std::uint32_t halfWords() const { return slots * rowWords(); }
@@ -28,7 +27,7 @@ LocalLayout localLayout(const DeviceFacts& facts, std::uint32_t rowWidth) {
   const std::uint32_t groupSize =
       groupSizeUpTo(facts, facts.isCpu() ? 1 : std::min(128U, halfWords / width));
   const std::uint32_t slots = std::min(32U, halfWords / (width * groupSize));
-  return {width, groupSize, slots, std::min(slots, sumsToHideAdds(facts))};
+  return {width, groupSize, slots};
 }
 
 class LocalPass : public Workload {
@@ -42,7 +41,7 @@ class LocalPass : public Workload {
                             .groupSize = layout_.groupSize,
                             .defines = {{"WIDTH", layout_.width},
                                         {"SLOTS", layout_.slots},
-                                        {"SUMS", layout_.sums}}})),
+                                        {"SUMS", sumsToHideAdds(rig.facts())}}})),
         sums_(rig, groups_) {}
 
   Shape shape() const override {
