@@ -73,9 +73,9 @@ class LocalPass : public Fixture {
   GroupSums sums_;
 };
 
-class Read : public LocalPass {
+class LocalRead : public LocalPass {
  public:
-  Read(DeviceAccess& device, const RowName& row) : LocalPass(device, row, "read_local") {}
+  LocalRead(DeviceAccess& device, const RowName& row) : LocalPass(device, row, "read_local") {}
 
  private:
   std::uint32_t expectedSum(const Pattern& data, std::uint32_t trips) const override {
@@ -84,9 +84,9 @@ class Read : public LocalPass {
   }
 };
 
-class Write : public LocalPass {
+class LocalWrite : public LocalPass {
  public:
-  Write(DeviceAccess& device, const RowName& row) : LocalPass(device, row, "write_local") {}
+  LocalWrite(DeviceAccess& device, const RowName& row) : LocalPass(device, row, "write_local") {}
 
  private:
   std::uint32_t expectedSum(const Pattern& data, std::uint32_t trips) const override {
@@ -94,7 +94,7 @@ class Write : public LocalPass {
   }
 };
 
-CLGAUGE_REGISTER_F(Read, lmem_readbw, Family::Memory)
+CLGAUGE_REGISTER_F(LocalRead, lmem_readbw, Family::Memory)
     ->Args("width", {1, 2, 4, 8, 16})
     ->Headline("width", {1, 4, 16})
     ->Level0("Local reads")
@@ -111,7 +111,7 @@ CLGAUGE_REGISTER_F(Read, lmem_readbw, Family::Memory)
         "SHOC reads single floats and checks nothing. Vectors are needed to reach a "
         "CPU's rate, and the last few percent of a GPU's.");
 
-CLGAUGE_REGISTER_F(Write, lmem_writebw, Family::Memory)
+CLGAUGE_REGISTER_F(LocalWrite, lmem_writebw, Family::Memory)
     ->Args("width", {1, 2, 4, 8, 16})
     ->Headline("width", {1, 4, 16})
     ->Level0("Local writes")

@@ -12,7 +12,7 @@
 namespace clgauge {
 namespace {
 
-const Pattern kTexels(0x74657863);
+const Pattern kCachedTexels(0x74657863);
 constexpr std::uint32_t kChannels = 4;
 constexpr std::uint32_t kTexelBytes = kChannels * sizeof(cl_uint);
 constexpr std::uint32_t kReadsPerTrip = 4;
@@ -32,7 +32,7 @@ class RereadImage : public Fixture {
     kernel_ = kernel("reread_image");
     compare_ = kernel("compare_rows");
     std::vector<std::uint32_t> words(order_.count() * kChannels);
-    kTexels.fill(words);
+    kCachedTexels.fill(words);
     const DriverCall call("clEnqueueWriteImage");
     device.shared().queue().enqueueWriteImage(image_, CL_TRUE, {0, 0, 0}, {side(), side(), 1}, 0, 0,
                                               words.data());
@@ -56,7 +56,7 @@ class RereadImage : public Fixture {
     });
     const auto rows = static_cast<cl_uint>(side());
     sums_.expectAllRight({0, rows}, side() * kChannels, [&](cl_uint salt) {
-      device_.launch(compare_, rows, image_, rows, kTexels.seed(), salt, sums_.buffer());
+      device_.launch(compare_, rows, image_, rows, kCachedTexels.seed(), salt, sums_.buffer());
     });
   }
 
@@ -84,7 +84,7 @@ class RereadImage : public Fixture {
   std::uint32_t sumOf(std::uint32_t tile) const {
     std::uint32_t sum = 0;
     for (std::uint32_t place = tile * tileTexels(); place < (tile + 1) * tileTexels(); ++place) {
-      sum += kTexels.sum(storedAt(random_ ? order_[place] : place) * kChannels, kChannels);
+      sum += kCachedTexels.sum(storedAt(random_ ? order_[place] : place) * kChannels, kChannels);
     }
     return sum;
   }

@@ -10,9 +10,10 @@ else()
   target_link_libraries(clgauge_options INTERFACE fmt::fmt)
 endif()
 # Designated initialisers leave out the fields whose defaults are right. Contraction is off so
-# that host references round where their source says.
+# that host references round where their source says. No vector crosses a library's boundary, so
+# GCC's notes on their ABI don't apply.
 target_compile_options(clgauge_options INTERFACE
-  -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers -ffp-contract=off
+  -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers -Wno-psabi -ffp-contract=off
   $<$<BOOL:${CLGAUGE_WERROR}>:-Werror>)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   # GCC 12 sees overlaps and overflows in plain std::string concatenation (GCC bug 105329).
@@ -25,39 +26,43 @@ if(CLGAUGE_SANITIZE)
   target_link_options(clgauge_options INTERFACE -fsanitize=${CLGAUGE_SANITIZE})
 endif()
 
-add_library(clgauge_opencl INTERFACE)
-target_link_libraries(clgauge_opencl INTERFACE OpenCL::OpenCL OpenCL::Bindings)
+# Parsing the libraries' headers is most of the time that a file takes to compile, so it is done
+# once, here, for every component.
+file(CONFIGURE OUTPUT generated/headers.cpp CONTENT "")
+add_library(clgauge_headers OBJECT ${PROJECT_BINARY_DIR}/generated/headers.cpp)
+target_link_libraries(clgauge_headers PUBLIC
+  clgauge_options nlohmann_json::nlohmann_json benchmark::benchmark OpenCL::OpenCL OpenCL::Bindings)
+target_precompile_headers(clgauge_headers PRIVATE ${PROJECT_SOURCE_DIR}/cmake/precompiled.hpp)
+
+# Compiles the files of each folder as one, so that the templates which they share are made once.
+# A name in an anonymous namespace must therefore be unique within its folder.
+function(clgauge_compile_by_folder target)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${CLGAUGE_UNITY} UNITY_BUILD_MODE GROUP)
+endfunction()
 
 # One library from every .cpp under a folder, so that a new file needs no list edited.
 function(clgauge_component name folder)
-  cmake_parse_arguments(ARG "OBJECT;OPENCL;FIXTURES;JSON;HOT" "" "USES" ${ARGN})
+  cmake_parse_arguments(ARG "OBJECT;HOT" "" "USES" ${ARGN})
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${folder}/*.cpp)
   if(ARG_OBJECT)
     add_library(clgauge_${name} OBJECT ${sources})
   else()
     add_library(clgauge_${name} STATIC ${sources})
   endif()
-  target_link_libraries(clgauge_${name} PUBLIC clgauge_options ${ARG_USES})
+  target_link_libraries(clgauge_${name} PUBLIC clgauge_headers ${ARG_USES})
   # Only checks and the reading of many files are worth a full optimisation's build time. Not -O0:
   # the linker would take those slow copies of the library's templates for the whole program.
   if(NOT ARG_HOT)
     target_compile_options(clgauge_${name} PRIVATE $<$<CONFIG:Release>:-O1>)
   endif()
-  # Parsing these is most of the time that a file takes to compile.
-  target_precompile_headers(clgauge_${name} PRIVATE <algorithm> <cmath> <filesystem> <functional>
-    <map> <memory> <optional> <string> <vector> <fmt/format.h> <fmt/ranges.h>)
-  if(ARG_JSON)
-    target_link_libraries(clgauge_${name} PUBLIC nlohmann_json::nlohmann_json)
-    target_precompile_headers(clgauge_${name} PRIVATE <nlohmann/json.hpp>)
-  endif()
-  if(ARG_FIXTURES)
-    target_precompile_headers(clgauge_${name} PRIVATE <benchmark/benchmark.h>)
-  endif()
-  if(ARG_OPENCL OR ARG_FIXTURES)
-    target_link_libraries(clgauge_${name} PUBLIC clgauge_opencl)
-    target_precompile_headers(clgauge_${name} PRIVATE
-      ${PROJECT_SOURCE_DIR}/src/device/opencl.hpp <random>)
-  endif()
+  target_precompile_headers(clgauge_${name} REUSE_FROM clgauge_headers)
+  clgauge_compile_by_folder(clgauge_${name})
 endfunction()
 
 function(clgauge_embed_kernels target)

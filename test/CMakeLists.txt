@@ -18,7 +18,8 @@ target_compile_definitions(clgauge_test_support PUBLIC
 # Tests spend their time in the product and the driver, so optimising them only slows the build.
 target_compile_options(clgauge_test_support PUBLIC -O0)
 target_precompile_headers(clgauge_test_support PRIVATE
-  <gmock/gmock.h> <nlohmann/json.hpp> <fmt/format.h> <filesystem>)
+  <gmock/gmock.h> ${PROJECT_SOURCE_DIR}/cmake/precompiled.hpp)
+clgauge_compile_by_folder(clgauge_test_support)
 
 # One executable from every .cpp of a folder.
 function(clgauge_test_executable folder)

@@ -209,14 +209,14 @@ struct TableRegistration {
   }
 };
 
-const TableRegistration arithmetic(arithmeticTable());
-const TableRegistration logic(logicTable());
-const TableRegistration compound(compoundTable());
-const TableRegistration narrowing(narrowingTable());
-const TableRegistration compare(compareTable());
-const TableRegistration casts(castTable());
-const TableRegistration bits(bitTable());
-const TableRegistration latencies(latencyTable(), Timing::Latency);
+const TableRegistration kArithmeticRows(arithmeticTable());
+const TableRegistration kLogicRows(logicTable());
+const TableRegistration kCompoundRows(compoundTable());
+const TableRegistration kNarrowingRows(narrowingTable());
+const TableRegistration kCompareRows(compareTable());
+const TableRegistration kCastsRows(castTable());
+const TableRegistration kBitsRows(bitTable());
+const TableRegistration kLatenciesRows(latencyTable(), Timing::Latency);
 
 }  // namespace
 }  // namespace clgauge::ops

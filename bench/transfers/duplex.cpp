@@ -7,7 +7,7 @@
 namespace clgauge {
 namespace {
 
-const Pattern kSent(0x6475706C);
+const Pattern kSentBothWays(0x6475706C);
 
 cl::CommandQueue anotherQueue(const DeviceContext& shared) {
   const DriverCall call("clCreateCommandQueue");
@@ -33,7 +33,7 @@ class Duplex : public Fixture {
         sent_(device.pinnedWords(blocks_.bytes())),
         fetched_(device.pinnedWords(blocks_.bytes())),
         fetchQueue_(anotherQueue(device.shared())) {
-    kSent.fill(sent_);
+    kSentBothWays.fill(sent_);
     prepareToReceive(fetched_, blocks_);
   }
 
@@ -67,7 +67,7 @@ class Duplex : public Fixture {
 
   void check(const Launch& launch) override {
     const ByteRange range = blocks_.of(launch);
-    sink_.expect(range, kSent);
+    sink_.expect(range, kSentBothWays);
     DeviceSource::expect(range, launch.salt, fetchedAt(range));
   }
 

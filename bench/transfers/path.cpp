@@ -5,12 +5,14 @@
 namespace clgauge {
 namespace {
 
-const Pattern kSent(0x70617468);
+const Pattern kSentOnPath(0x70617468);
 
 class PathTransfer : public Fixture {
  public:
   PathTransfer(DeviceAccess& device, std::unique_ptr<Path> path)
-      : Fixture(device), path_(std::move(path)), host_(device, path_->blocks, path_->host, kSent) {}
+      : Fixture(device),
+        path_(std::move(path)),
+        host_(device, path_->blocks, path_->host, kSentOnPath) {}
 
   // On a slow path a driver may repack the data in the call, where no event sees it.
   Shape shape() const override {
@@ -49,7 +51,7 @@ class PathDownload final : public PathTransfer {
 
   void check(const Launch& launch) override {
     path_->copyToBuffer(rangeOf(launch));
-    sink_.expect(rangeOf(launch), kSent);
+    sink_.expect(rangeOf(launch), kSentOnPath);
   }
 
  private:

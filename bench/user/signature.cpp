@@ -75,7 +75,7 @@ bool fits(const KernelArgument& argument, const Words& parameter) {
   return true;
 }
 
-std::string describe(const KernelArgument& argument) {
+std::string describeArgument(const KernelArgument& argument) {
   if (argument.kind == Kind::Local) return "local memory";
   return (argument.kind == Kind::Buffer ? "a buffer of " : "one ") + argument.type.name();
 }
@@ -106,8 +106,9 @@ void Signature::requireFit(const std::vector<KernelArgument>& arguments, const F
   }
   for (std::size_t i = 0; i < arguments.size(); ++i) {
     if (fits(arguments[i], parameters_[i])) continue;
-    rejectLine(arguments[i].line, "this is {}, and {} takes {} here", describe(arguments[i]),
-               kernel_, quotedCell(fmt::to_string(fmt::join(parameters_[i], " "))));
+    rejectLine(arguments[i].line, "this is {}, and {} takes {} here",
+               describeArgument(arguments[i]), kernel_,
+               quotedCell(fmt::to_string(fmt::join(parameters_[i], " "))));
   }
 }
 

@@ -24,7 +24,7 @@ ExitCode compareSetUps(const Arguments& arguments) {
   throw std::runtime_error("nothing regressed, but a measurement of set-up B failed");
 }
 
-const CommandRegistration registration({
+const CommandRegistration kAbCommand({
     .name = "ab",
     .summary = "Compare two set-ups, such as two drivers, by having them take turns. A is the base "
                "and B the new one. Measuring flags, such as --device, go to both. The exit code is "

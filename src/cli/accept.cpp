@@ -120,7 +120,7 @@ std::vector<Flag> flags() {
   return all;
 }
 
-const CommandRegistration registration({
+const CommandRegistration kAcceptCommand({
     .name = "accept",
     .summary = "Measure this node, and say whether it is ready or why not. Every GPU and "
                "accelerator is measured, and the CPU only if --device asks for it.",

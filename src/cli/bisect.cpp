@@ -56,7 +56,7 @@ ExitCode findCulprits(const Arguments& arguments) {
   return bisection.culprits.empty() ? ExitCode::Done : ExitCode::Failed;
 }
 
-const CommandRegistration registration({
+const CommandRegistration kBisectCommand({
     .name = "bisect",
     .summary = "Find the first driver or setting at which a row regressed. Give the values oldest "
                "first; some are compared with the oldest, as ab does. Exits with 1 if a row "

@@ -13,20 +13,20 @@ ExitCode checkResults(const Arguments& arguments) {
   return printVerdict(judgeFiles(arguments.operands(), std::move(rules)), arguments);
 }
 
-std::vector<Flag> flags() {
+std::vector<Flag> checkCommandFlags() {
   std::vector<Flag> all = checkFlags();
   all.push_back({"max_age", "DURATION", "The oldest result that counts. Write it as 12h or 7d."});
   return all;
 }
 
-const CommandRegistration registration({
+const CommandRegistration kCheckCommand({
     .name = "check",
     .summary = "Say from result files whether a machine or a fleet is ready. A result passes if "
                "its run finished with no failed row, its headlines are near their peaks, its "
                "limits are met, and it is in line with the others of its device model. A folder "
                "stands for the .json files in it.",
     .operands = {"FILE...", 1, Operands::kAny},
-    .flags = flags(),
+    .flags = checkCommandFlags(),
     .examples = {"check result.json", "check results/ --expect=limits.csv --format=json",
                  "check results/ --expect_devices=8 --max_age=1d"},
     .run = checkResults,

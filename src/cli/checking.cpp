@@ -2,7 +2,7 @@
 
 #include <iostream>
 
-#include "analysis/check.hpp"
+#include "analysis/check/check.hpp"
 #include "cli/load_result.hpp"
 #include "cli/tables.hpp"
 #include "common/text.hpp"

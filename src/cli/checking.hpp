@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "analysis/judges.hpp"
+#include "analysis/check/judges.hpp"
 #include "cli/command.hpp"
 
 // The steps of `check`, for every command that judges results.

@@ -34,7 +34,7 @@ ExitCode compare(const Arguments& arguments) {
   return announce(compareRuns(before, after, rules), arguments);
 }
 
-const CommandRegistration registration({
+const CommandRegistration kCompareCommand({
     .name = "compare",
     .summary = "Compare two sets of results, and fail on a regression. Each side is a result file "
                "or a folder of them, one for each process.",

@@ -60,7 +60,7 @@ ExitCode listDevices(const Arguments& arguments) {
   return ExitCode::Done;
 }
 
-const CommandRegistration registration({
+const CommandRegistration kDevicesCommand({
     .name = "devices",
     .summary =
         "List the devices, each with the selector that picks it. Give that selector to --device.",

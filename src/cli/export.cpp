@@ -44,7 +44,7 @@ ExitCode exportResult(const Arguments& arguments) {
   return ExitCode::Done;
 }
 
-const CommandRegistration registration({
+const CommandRegistration kExportCommand({
     .name = "export",
     .summary = "Print a result file for a dashboard or a spreadsheet. Each row becomes one entry, "
                "under the row's name.",

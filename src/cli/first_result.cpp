@@ -91,7 +91,7 @@ ExitCode runFirstResult(const Arguments& arguments) {
   return ExitCode::Done;
 }
 
-const CommandRegistration registration({
+const CommandRegistration kFirstResultCommand({
     .name = "first-result",
     .summary = "Run the kernel first_result once, and report the seconds of each stage",
     .operands = {"PROGRAM REPORT", 2, 2},

@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "analysis/comparison.hpp"
+#include "analysis/compare/comparison.hpp"
 #include "cli/command.hpp"
 
 // What `compare` and `ab` share.

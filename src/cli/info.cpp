@@ -84,7 +84,7 @@ ExitCode showInfo(const Arguments& arguments) {
   return ExitCode::Done;
 }
 
-const CommandRegistration registration({
+const CommandRegistration kInfoCommand({
     .name = "info",
     .summary = "List every property of each platform and device.",
     .flags = {deviceFlag(), {"json", "", "Print JSON."}, timeoutFlag()},

@@ -154,7 +154,7 @@ complete -o default -F _clgauge clgauge
                      fmt::join(names, " "), cases);
 }
 
-const CommandRegistration registration({
+const CommandRegistration kManualCommand({
     .name = "manual",
     .summary = "Print the man page, or the script that completes commands in Bash. It can also "
                "print the manual's page of commands, docs/commands.md.",

@@ -18,7 +18,7 @@ ExitCode measure(const Arguments& arguments) {
 }
 
 // A command that compares two drivers must not let each record what it is then held to.
-std::vector<Flag> flags() {
+std::vector<Flag> measureCommandFlags() {
   std::vector<Flag> all = measuringFlags();
   all.push_back({.name = "record",
                  .help = "Write the expect files of --kernels, from a driver that you trust.",
@@ -26,9 +26,9 @@ std::vector<Flag> flags() {
   return all;
 }
 
-const CommandRegistration registration({
+const CommandRegistration kMeasureCommand({
     .summary = "Measure what an OpenCL device really delivers. Every figure is verified.",
-    .flags = flags(),
+    .flags = measureCommandFlags(),
     .examples = {"", "--benchmark_filter=gmem_readbw", "--device=gpu --benchmark_out=run.json"},
     .run = measure,
 });

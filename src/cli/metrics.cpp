@@ -63,7 +63,7 @@ ExitCode listMetrics(const Arguments& arguments) {
   return ExitCode::Done;
 }
 
-const CommandRegistration registration({
+const CommandRegistration kMetricsCommand({
     .name = "metrics",
     .summary = "List what can be measured, or describe one metric. NAME is a metric, a family "
                "such as memory, or all. This needs no device.",

@@ -107,7 +107,7 @@ ExitCode makeReport(const Arguments& arguments) {
   return ExitCode::Done;
 }
 
-const CommandRegistration registration({
+const CommandRegistration kReportCommand({
     .name = "report",
     .summary = "Make one HTML page of charts and tables from result files. A folder stands for the "
                ".json files in it. LABEL=FILE names a run, and files with one label are one "

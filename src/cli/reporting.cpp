@@ -9,8 +9,8 @@
 #include <numeric>
 #include <random>
 
-#include "analysis/check.hpp"
-#include "analysis/row_budget.hpp"
+#include "analysis/check/check.hpp"
+#include "analysis/figures/row_budget.hpp"
 #include "cli/load_result.hpp"
 #include "common/errors.hpp"
 #include "common/text.hpp"

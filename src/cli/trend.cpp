@@ -1,4 +1,4 @@
-#include "analysis/trend.hpp"
+#include "analysis/trend/trend.hpp"
 
 #include <fmt/format.h>
 
@@ -16,17 +16,17 @@
 namespace clgauge {
 namespace {
 
-struct Readings {
+struct HistoryFiles {
   std::vector<Run> runs;
   std::vector<UnreadableRun> unreadable;
 };
 
 // One damaged file must not hide years of history. A name that leads nowhere is a slip, though.
-Readings readHistory(const Arguments& arguments, const TrendRules& rules) {
+HistoryFiles readHistory(const Arguments& arguments, const TrendRules& rules) {
   const RowFilter filter(arguments.text("benchmark_filter"));
   const auto files = distinctResultFiles(arguments.operands());
   ResultQueue results(files);
-  Readings history;
+  HistoryFiles history;
   for (std::size_t index = 0; index < files.size(); ++index) {
     try {
       Run run{files[index].string(), results.next()};
@@ -48,7 +48,7 @@ ExitCode showTrend(const Arguments& arguments) {
   constexpr int kMostRecent = 1'000'000;
   const TrendRules rules{thresholdOf(arguments),
                          static_cast<std::size_t>(arguments.wholeNumber("recent", 0, kMostRecent))};
-  const Readings history = readHistory(arguments, rules);
+  const HistoryFiles history = readHistory(arguments, rules);
   Runs runs;
   for (const Run& run : history.runs) runs.push_back(&run);
   const auto hasNoRow = [](const Run* run) {
@@ -70,7 +70,7 @@ ExitCode showTrend(const Arguments& arguments) {
   return ExitCode::Done;
 }
 
-const CommandRegistration registration({
+const CommandRegistration kTrendCommand({
     .name = "trend",
     .summary = "Find the lasting steps and drifts in a history of result files. Each comes with "
                "the file where it began and what changed there. The exit code is 1 for a recent "

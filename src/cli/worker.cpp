@@ -5,7 +5,7 @@
 namespace clgauge {
 namespace {
 
-const CommandRegistration registration({
+const CommandRegistration kWorkerCommand({
     .name = "worker",
     .summary = "Load the drivers, and serve the process that started this one",
     .flags = {{"channel", "DESCRIPTOR", "Where requests come from."},

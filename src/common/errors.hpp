@@ -4,7 +4,7 @@
 
 namespace clgauge {
 
-enum class ExitCode { Done = 0, Failed = 1, BadInput = 2, NoDevice = 3 };
+enum class ExitCode { Done = 0, Failed = 1, BadInput = 2, NoDevice = 3, NoAnswer = 4 };
 
 // A bad flag, an unreadable input or an unwritable output. The message is one line for the user.
 class InputError : public std::runtime_error {

@@ -8,7 +8,7 @@
 #include <map>
 #include <vector>
 
-#include "device/sensors/sysfs.hpp"
+#include "device/sysfs.hpp"
 #include "vendors/products.hpp"
 
 namespace clgauge {

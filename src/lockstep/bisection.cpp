@@ -6,7 +6,7 @@
 namespace clgauge {
 namespace {
 
-bool isBad(Verdict verdict) { return ComparisonRules().fails(verdict); }
+bool isBad(RowVerdict verdict) { return ComparisonRules().fails(verdict); }
 
 // Also true of a row that is inconclusive only as to whether it gained.
 bool rulesOutALoss(const RowComparison& row, double threshold) {
@@ -33,10 +33,10 @@ struct Search {
     const auto row =
         std::find_if(comparison.rows.begin(), comparison.rows.end(),
                      [&](const RowComparison& other) { return other.name == culprit.row.name; });
-    const Verdict verdict = row == comparison.rows.end() ? Verdict::Unpaired : row->verdict;
+    const RowVerdict verdict = row == comparison.rows.end() ? RowVerdict::Unpaired : row->verdict;
     if (isBad(verdict)) {
       culprit = {culprit.lastGood, place, *row, comparison.context};
-    } else if (verdict != Verdict::Unpaired && rulesOutALoss(*row, comparison.rules.threshold)) {
+    } else if (verdict != RowVerdict::Unpaired && rulesOutALoss(*row, comparison.rules.threshold)) {
       culprit.lastGood = place;
     } else {
       undecided.insert(place);

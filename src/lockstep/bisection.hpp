@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "analysis/bisection_result.hpp"
+#include "analysis/compare/bisection_result.hpp"
 
 namespace clgauge {
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "analysis/comparison.hpp"
+#include "analysis/compare/comparison.hpp"
 
 // Which rows two set-ups measure, and for how long. A round is one fresh process of each.
 namespace clgauge {

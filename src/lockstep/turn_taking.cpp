@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "analysis/comparison_ranks.hpp"
+#include "analysis/compare/comparison_ranks.hpp"
 
 namespace clgauge {
 namespace {

@@ -6,8 +6,8 @@
 #include <cmath>
 #include <utility>
 
-#include "device/peaks.hpp"
 #include "measure/clock_probe.hpp"
+#include "peaks/peaks.hpp"
 #include "results/peak_excess.hpp"
 #include "results/windows.hpp"
 #include "vendors/published_rates.hpp"

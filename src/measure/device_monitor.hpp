@@ -4,9 +4,9 @@
 #include <optional>
 #include <string>
 
-#include "device/hardware.hpp"
-#include "device/telemetry.hpp"
 #include "measure/row_measurer.hpp"
+#include "peaks/hardware.hpp"
+#include "sensors/telemetry.hpp"
 #include "system/wall_clock.hpp"
 
 namespace clgauge {

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "analysis/bisection_result.hpp"
+#include "analysis/compare/bisection_result.hpp"
 #include "render/style.hpp"
 
 namespace clgauge {

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "analysis/findings.hpp"
+#include "analysis/verdict/findings.hpp"
 #include "render/style.hpp"
 
 namespace clgauge {

@@ -1,11 +1,10 @@
 #include <nlohmann/json.hpp>
 
+#include "common/json.hpp"
 #include "render/comparison_output.hpp"
 
 namespace clgauge {
 namespace {
-
-using Json = nlohmann::ordered_json;
 
 Json orNull(const std::optional<double>& number) { return number ? Json(*number) : Json(); }
 

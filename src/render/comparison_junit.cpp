@@ -8,9 +8,9 @@ namespace clgauge {
 namespace {
 
 // A row that was not decided is no pass.
-JunitCase::Outcome outcomeOf(Verdict verdict, const ComparisonRules& rules) {
+JunitCase::Outcome outcomeOf(RowVerdict verdict, const ComparisonRules& rules) {
   if (rules.fails(verdict)) return JunitCase::Outcome::Failed;
-  const bool decided = verdict == Verdict::Unchanged || verdict == Verdict::Improved;
+  const bool decided = verdict == RowVerdict::Unchanged || verdict == RowVerdict::Improved;
   return decided ? JunitCase::Outcome::Passed : JunitCase::Outcome::Skipped;
 }
 

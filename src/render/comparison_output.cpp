@@ -50,7 +50,7 @@ std::string_view outcomeOf(const Comparison& comparison) {
 
 std::string countsOf(const Comparison& comparison) {
   std::vector<std::string> counts;
-  for (const Verdict verdict : kVerdicts) {
+  for (const RowVerdict verdict : kVerdicts) {
     const std::size_t count = comparison.count(verdict);
     if (count > 0) counts.push_back(fmt::format("{} {}", count, nameOf(verdict)));
   }
@@ -83,7 +83,7 @@ std::string lastLinesOf(const Comparison& comparison, const Style& style) {
 // By verdict, and among regressions and gains the largest first.
 std::vector<RowComparison> byImportance(std::vector<RowComparison> rows) {
   const auto rank = [](const RowComparison& row) {
-    const bool moved = row.verdict == Verdict::Regressed || row.verdict == Verdict::Improved;
+    const bool moved = row.verdict == RowVerdict::Regressed || row.verdict == RowVerdict::Improved;
     return std::pair(row.verdict, moved ? -std::abs(std::log1p(row.change.value_or(0))) : 0);
   };
   std::stable_sort(rows.begin(), rows.end(),
@@ -99,18 +99,18 @@ std::string methodOf(const Comparison& comparison) {
   std::string method =
       fmt::format("{}. Threshold: {:g}%. Confidence: {:g}% for all intervals together.", runs,
                   100 * comparison.rules.threshold, 100 * kConfidence);
-  if (comparison.count(Verdict::Inconclusive) > 0) {
+  if (comparison.count(RowVerdict::Inconclusive) > 0) {
     method += " An inconclusive row may or may not be past the threshold; more runs would tell.";
   }
   return method;
 }
 
-bool isBad(Verdict verdict) { return ComparisonRules().fails(verdict); }
+bool isBad(RowVerdict verdict) { return ComparisonRules().fails(verdict); }
 
-std::string painted(std::string_view text, Verdict verdict, const Style& style) {
+std::string painted(std::string_view text, RowVerdict verdict, const Style& style) {
   if (isBad(verdict)) return style.red(text);
-  if (verdict == Verdict::Improved) return style.green(text);
-  return verdict == Verdict::Inconclusive ? style.yellow(text) : std::string(text);
+  if (verdict == RowVerdict::Improved) return style.green(text);
+  return verdict == RowVerdict::Inconclusive ? style.yellow(text) : std::string(text);
 }
 
 // Lays rows out within the console: first the gaps give way, then long names get their own line.
@@ -177,8 +177,8 @@ std::string markdownTable(const std::vector<RowComparison>& rows, double thresho
 }
 
 bool isFolded(const RowComparison& row, const ComparisonRules& rules) {
-  if (row.verdict == Verdict::Unpaired) return !rules.unpairedFails && row.notes.empty();
-  return row.verdict == Verdict::Unchanged;
+  if (row.verdict == RowVerdict::Unpaired) return !rules.unpairedFails && row.notes.empty();
+  return row.verdict == RowVerdict::Unchanged;
 }
 
 std::string contextMarkdown(const Comparison& comparison) {

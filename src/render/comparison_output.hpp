@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "analysis/comparison.hpp"
+#include "analysis/compare/comparison.hpp"
 #include "render/style.hpp"
 
 namespace clgauge {

@@ -4,7 +4,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include "analysis/readouts.hpp"
+#include "analysis/figures/readouts.hpp"
+#include "common/json.hpp"
 #include "common/text.hpp"
 #include "render/export_prometheus.hpp"
 #include "render/export_tables.hpp"
@@ -12,8 +13,6 @@
 
 namespace clgauge {
 namespace {
-
-using Json = nlohmann::ordered_json;
 
 // The action prints values in full, in its charts and its comments.
 double rounded(double value) { return parseNumber(fmt::format("{:.6g}", value)).value_or(value); }
@@ -73,7 +72,7 @@ std::string junitCases(const Result& result) {
                            .message = fmt::format("{} {}", formatFigure(row.median), row.unit.name),
                            .details = split(tooltipOf(row, result), '\n')});
   }
-  for (const auto& [name, status, reason] : result.omitted) {
+  for (const auto& [name, status, reason, code] : result.omitted) {
     const bool failed = status == OmissionStatus::Failed;
     suite.cases.push_back(
         {name, failed ? Outcome::Failed : Outcome::Skipped, reason, std::string(nameOf(status))});

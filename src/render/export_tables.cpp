@@ -21,22 +21,22 @@ constexpr std::array<std::string_view, 22> kCsvColumns = {
     "peak_kind", "may_fit_cache", "throttled",    "variant",       "label",  "reason",
     "date",      "host_name",     "device_name",  "driver_version"};
 
-using Cells = std::map<std::string_view, std::string>;
+using CellsByColumn = std::map<std::string_view, std::string>;
 
 std::string number(double value) { return fmt::format("{:.9g}", value); }
 
-Cells cellsOf(const Row& row) {
-  Cells cells = {{"name", escapeCsv(row.name)},
-                 {"status", "measured"},
-                 {"value", number(row.median)},
-                 {"unit", std::string(row.unit.name)},
-                 {"cv", fmt::format("{:.3g}", row.cv)},
-                 {"repetitions", std::to_string(row.repetitions)},
-                 {"real_time_ns", number(row.realTime)},
-                 {"may_fit_cache", row.mayFitCache ? "true" : "false"},
-                 {"throttled", escapeCsv(row.throttled)},
-                 {"variant", escapeCsv(row.variant)},
-                 {"label", escapeCsv(row.label)}};
+CellsByColumn cellsOf(const Row& row) {
+  CellsByColumn cells = {{"name", escapeCsv(row.name)},
+                         {"status", "measured"},
+                         {"value", number(row.median)},
+                         {"unit", std::string(row.unit.name)},
+                         {"cv", fmt::format("{:.3g}", row.cv)},
+                         {"repetitions", std::to_string(row.repetitions)},
+                         {"real_time_ns", number(row.realTime)},
+                         {"may_fit_cache", row.mayFitCache ? "true" : "false"},
+                         {"throttled", escapeCsv(row.throttled)},
+                         {"variant", escapeCsv(row.variant)},
+                         {"label", escapeCsv(row.label)}};
   if (!row.samples.empty()) {
     const auto [least, most] = std::minmax_element(row.samples.begin(), row.samples.end());
     cells["min"] = number(*least);
@@ -51,7 +51,7 @@ Cells cellsOf(const Row& row) {
   return cells;
 }
 
-std::string csvLine(Cells cells, const Result& result) {
+std::string csvLine(CellsByColumn cells, const Result& result) {
   for (const char* key : {"date", "host_name", "device_name", "driver_version"}) {
     cells[key] = escapeCsv(result.fact(key));
   }

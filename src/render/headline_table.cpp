@@ -73,7 +73,7 @@ Line lineOf(const Headline& headline, const Result& result, const CheckReport& r
 }
 
 // Each with the gap beside it. A column of no width is left out.
-struct Widths {
+struct HeadlineWidths {
   std::size_t title = 0;
   std::size_t key = 0;
   std::size_t figure = 0;
@@ -85,8 +85,8 @@ struct Widths {
   std::size_t all() const { return beforeBar() + bar + kPercentColumns; }
 };
 
-Widths widthsOf(const std::vector<Line>& lines, std::size_t columns) {
-  Widths widths{.figure = columnsOf("reached")};
+HeadlineWidths widthsOf(const std::vector<Line>& lines, std::size_t columns) {
+  HeadlineWidths widths{.figure = columnsOf("reached")};
   for (const Line& line : lines) {
     widths.title = std::max(widths.title, columnsOf(line.title) + 1);
     widths.key = std::max(widths.key, columnsOf(line.key));
@@ -106,7 +106,7 @@ Widths widthsOf(const std::vector<Line>& lines, std::size_t columns) {
 }
 
 // All that comes before the bar. A key that is too long for its column goes above the figures.
-std::string startOf(const Line& line, const Widths& widths, const Style& style) {
+std::string startOf(const Line& line, const HeadlineWidths& widths, const Style& style) {
   const bool keyFits = columnsOf(line.key) <= widths.key;
   const std::string key = fmt::format("{:<{}}", keyFits ? line.key : "", widths.key);
   return fmt::format(
@@ -116,7 +116,7 @@ std::string startOf(const Line& line, const Widths& widths, const Style& style) 
       widths.peak == 0 ? "" : line.peak, widths.peak, line.unit, widths.unit - 1);
 }
 
-std::string endOf(const Line& line, const Widths& widths, const Style& style) {
+std::string endOf(const Line& line, const HeadlineWidths& widths, const Style& style) {
   if (line.share) {
     const std::string bar = style.bar(*line.share, widths.bar);
     const std::string percent =
@@ -173,7 +173,7 @@ std::string headlineTable(const Result& result, const CheckReport& report, const
     if (titles.contains(headline.key)) lines.back().title = titles.at(headline.key);
   }
   if (lines.empty()) return "";
-  const Widths widths = widthsOf(lines, style.columns);
+  const HeadlineWidths widths = widthsOf(lines, style.columns);
   const bool anyShare =
       std::any_of(lines.begin(), lines.end(), [](const Line& line) { return line.share; });
   const Line headings{.figure = "reached", .peak = "peak", .remarks = {"share of peak", "share"}};

@@ -3,7 +3,7 @@
 #include <map>
 #include <string>
 
-#include "analysis/findings.hpp"
+#include "analysis/verdict/findings.hpp"
 #include "render/style.hpp"
 #include "results/result.hpp"
 

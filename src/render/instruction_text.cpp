@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <set>
 
-#include "analysis/instruction_grid.hpp"
-#include "analysis/readouts.hpp"
+#include "analysis/figures/instruction_grid.hpp"
+#include "analysis/figures/readouts.hpp"
 #include "common/text.hpp"
 #include "render/escape.hpp"
 

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <set>
 
-#include "analysis/check.hpp"
-#include "analysis/shares.hpp"
+#include "analysis/check/check.hpp"
+#include "analysis/figures/shares.hpp"
 #include "common/text.hpp"
 #include "render/instruction_text.hpp"
 

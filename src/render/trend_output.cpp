@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <map>
 
-#include "analysis/shifts.hpp"
+#include "analysis/trend/shifts.hpp"
 #include "common/text.hpp"
 #include "common/timestamp.hpp"
 #include "render/escape.hpp"

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "analysis/trend.hpp"
+#include "analysis/trend/trend.hpp"
 #include "render/style.hpp"
 
 namespace clgauge {

@@ -11,9 +11,7 @@
 namespace clgauge {
 namespace {
 
-using Json = nlohmann::json;
-
-class RecordCollector final : public Json::json_sax_t {
+class RecordCollector final : public nlohmann::json::json_sax_t {
  public:
   RecordCollector(std::string_view text, const RecordVisitor& visit) : text_(text), visit_(visit) {}
 
@@ -34,7 +32,8 @@ class RecordCollector final : public Json::json_sax_t {
     return true;
   }
 
-  bool parse_error(std::size_t position, const std::string&, const Json::exception&) override {
+  bool parse_error(std::size_t position, const std::string&,
+                   const nlohmann::json::exception&) override {
     if (open_.empty() && !closedRoot_) throw InputError("not a result file: it is not JSON");
     if (position > text_.size()) throw InputError("cut off: the JSON ends in the middle");
     const auto before = text_.substr(0, position);
@@ -104,9 +103,10 @@ std::string_view leadingString(std::string_view text) {
 
 // Where a string's backslashes aren't JSON's escapes, they stand for themselves.
 std::string withValidEscapes(const std::string& string) {
-  if (!string.ends_with('"') || string.find('\\') == std::string::npos || Json::accept(string))
+  if (!string.ends_with('"') || string.find('\\') == std::string::npos ||
+      nlohmann::json::accept(string))
     return string;
-  return Json(string.substr(1, string.size() - 2)).dump();
+  return nlohmann::json(string.substr(1, string.size() - 2)).dump();
 }
 
 std::size_t leadingNonNumber(std::string_view text) {
@@ -144,7 +144,7 @@ bool JsonRecord::isTrue(std::string_view key) const {
 void visitJsonRecords(std::string_view text, const RecordVisitor& visit) {
   if (trimmed(text).empty()) throw InputError("the file is empty");
   RecordCollector collector(text, visit);
-  Json::sax_parse(text.begin(), text.end(), &collector);
+  nlohmann::json::sax_parse(text.begin(), text.end(), &collector);
 }
 
 std::string repairedJson(std::string_view text) {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "common/units.hpp"
+#include "results/reasons.hpp"
 #include "results/traits.hpp"
 
 // One run as every command sees it. Comments name the JSON key where it differs from the field.
@@ -70,6 +71,7 @@ struct Omission {
   std::string name;
   OmissionStatus status = OmissionStatus::Failed;
   std::string reason;
+  ReasonCode code = ReasonCode::Other;
 };
 
 // A row or headline that the file has, and that could not be read.
@@ -85,6 +87,9 @@ struct Result {
   std::vector<Row> rows;
   std::vector<Headline> summary;
   std::vector<Omission> omitted;
+  std::vector<Warning> warnings;
+  // The full names of the rows that the run was asked for. Releases before 0.3.0 did not say.
+  std::optional<std::vector<std::string>> requested;
   bool complete = false;
   TraitsByMetric metrics;
   std::vector<OddEntry> oddEntries;

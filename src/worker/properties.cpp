@@ -1,7 +1,7 @@
 #include "worker/properties.hpp"
 
 #include "common/json.hpp"
-#include "device/inventory.hpp"
+#include "inventory/inventory.hpp"
 
 namespace clgauge {
 namespace {

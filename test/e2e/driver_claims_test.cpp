@@ -4,7 +4,7 @@
 
 #include "common/text.hpp"
 #include "common/units.hpp"
-#include "device/peaks.hpp"
+#include "peaks/peaks.hpp"
 #include "support/measure.hpp"
 #include "support/posed_device.hpp"
 

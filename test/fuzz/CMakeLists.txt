@@ -15,7 +15,7 @@ add_library(clgauge_kernel_reader STATIC ${kernel_reader})
 target_include_directories(clgauge_kernel_reader PUBLIC ${PROJECT_SOURCE_DIR})
 target_compile_options(clgauge_kernel_reader PRIVATE -fsanitize=fuzzer-no-link)
 target_link_libraries(clgauge_kernel_reader PUBLIC
-  clgauge_tables clgauge_system clgauge_opencl toml::toml)
+  clgauge_tables clgauge_system toml::toml)
 
 file(GLOB fuzzers CONFIGURE_DEPENDS *_fuzzer.cpp)
 foreach(source ${fuzzers})

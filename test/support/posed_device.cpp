@@ -6,7 +6,7 @@
 #include <set>
 
 #include "common/text.hpp"
-#include "device/hardware_listing.hpp"
+#include "inventory/hardware_listing.hpp"
 #include "support/measure.hpp"
 
 namespace clgauge::test {

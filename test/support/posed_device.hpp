@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "device/hardware.hpp"
+#include "peaks/hardware.hpp"
 #include "support/run.hpp"
 
 // The devices of test/devices, whose files have the form of `bench info --json`.

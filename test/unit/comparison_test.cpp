@@ -1,4 +1,4 @@
-#include "analysis/comparison.hpp"
+#include "analysis/compare/comparison.hpp"
 
 #include <fmt/format.h>
 #include <gmock/gmock.h>
@@ -6,7 +6,7 @@
 #include <cmath>
 #include <random>
 
-#include "analysis/interval.hpp"
+#include "analysis/compare/interval.hpp"
 #include "common/errors.hpp"
 #include "common/median.hpp"
 #include "common/text.hpp"
@@ -58,24 +58,25 @@ TEST(Interval, CriticalValuesMatchTheTables) {
 
 TEST(Comparison, KnowsWhichWayIsBetter) {
   const Unit time = units::kMicroseconds;
-  EXPECT_EQ(compared(steady("r", 100), steady("r", 90)).verdict, Verdict::Regressed);
-  EXPECT_EQ(compared(steady("r", 100), steady("r", 110)).verdict, Verdict::Improved);
-  EXPECT_EQ(compared(steady("r", 100, time), steady("r", 90, time)).verdict, Verdict::Improved);
-  EXPECT_EQ(compared(steady("r", 100, time), steady("r", 110, time)).verdict, Verdict::Regressed);
-  EXPECT_EQ(compared(steady("r", 100), steady("r", 97)).verdict, Verdict::Unchanged);
-  EXPECT_EQ(compared(steady("r", 100), steady("r", 94.9)).verdict, Verdict::Inconclusive);
+  EXPECT_EQ(compared(steady("r", 100), steady("r", 90)).verdict, RowVerdict::Regressed);
+  EXPECT_EQ(compared(steady("r", 100), steady("r", 110)).verdict, RowVerdict::Improved);
+  EXPECT_EQ(compared(steady("r", 100, time), steady("r", 90, time)).verdict, RowVerdict::Improved);
+  EXPECT_EQ(compared(steady("r", 100, time), steady("r", 110, time)).verdict,
+            RowVerdict::Regressed);
+  EXPECT_EQ(compared(steady("r", 100), steady("r", 97)).verdict, RowVerdict::Unchanged);
+  EXPECT_EQ(compared(steady("r", 100), steady("r", 94.9)).verdict, RowVerdict::Inconclusive);
   EXPECT_NEAR(compared(steady("r", 100), steady("r", 90)).change.value_or(0), -0.1, 1e-12);
 }
 
 TEST(Comparison, ConvertsUnitsAndFallsBackOnTime) {
   const Row slow = steady("r", 2, units::kMilliseconds);
-  EXPECT_EQ(compared(slow, steady("r", 2000, units::kMicroseconds)).verdict, Verdict::Unchanged);
+  EXPECT_EQ(compared(slow, steady("r", 2000, units::kMicroseconds)).verdict, RowVerdict::Unchanged);
   Row rate = steady("r", 7);
   rate.realTime = 1e6;
   const RowComparison mixed = compared(rate, slow);
   EXPECT_EQ(mixed.unit, units::kNanoseconds);
   EXPECT_NEAR(mixed.change.value_or(0), 1, 1e-9);
-  EXPECT_EQ(mixed.verdict, Verdict::Regressed);
+  EXPECT_EQ(mixed.verdict, RowVerdict::Regressed);
 }
 
 TEST(Comparison, GivesNoVerdictWithoutAMeasureOfNoise) {
@@ -93,10 +94,11 @@ TEST(Comparison, GivesNoVerdictWithoutAMeasureOfNoise) {
 
 TEST(Comparison, NeedsNoIntervalForAGrossLoss) {
   const Unit time = units::kMicroseconds;
-  EXPECT_EQ(compared(rowOf("r", {100}), rowOf("r", {49})).verdict, Verdict::Regressed);
-  EXPECT_EQ(compared(rowOf("r", {100}), rowOf("r", {900})).verdict, Verdict::Inconclusive);
-  EXPECT_EQ(compared(rowOf("r", {1}, time), rowOf("r", {2.1}, time)).verdict, Verdict::Regressed);
-  EXPECT_EQ(compared(steady("r", 100), rowOf("r", {0, 0, 0})).verdict, Verdict::Regressed);
+  EXPECT_EQ(compared(rowOf("r", {100}), rowOf("r", {49})).verdict, RowVerdict::Regressed);
+  EXPECT_EQ(compared(rowOf("r", {100}), rowOf("r", {900})).verdict, RowVerdict::Inconclusive);
+  EXPECT_EQ(compared(rowOf("r", {1}, time), rowOf("r", {2.1}, time)).verdict,
+            RowVerdict::Regressed);
+  EXPECT_EQ(compared(steady("r", 100), rowOf("r", {0, 0, 0})).verdict, RowVerdict::Regressed);
 }
 
 TEST(Comparison, SeesPastOneRunThatIsWorseStill) {
@@ -108,9 +110,9 @@ TEST(Comparison, SeesPastOneRunThatIsWorseStill) {
   const Runs base = runs({100, 100.1, 99.9, 100, 100});
   const Runs slower = runs({80, 80.1, 79.9, 80, 40});
   const RowComparison row = compareRuns(base, slower, {}).rows.at(0);
-  EXPECT_EQ(row.verdict, Verdict::Regressed);
+  EXPECT_EQ(row.verdict, RowVerdict::Regressed);
   EXPECT_NEAR(row.interval.value_or(Interval()).high, -0.2, 0.005);
-  EXPECT_EQ(compareRuns(slower, base, {}).count(Verdict::Improved), 1U);
+  EXPECT_EQ(compareRuns(slower, base, {}).count(RowVerdict::Improved), 1U);
   EXPECT_FALSE(compareRuns(runs({100, 100, 300}), runs({80, 80, 80}), {}).passes());
 }
 
@@ -149,9 +151,9 @@ TEST(Comparison, RefusesToMixStatistics) {
 TEST(Comparison, UsesAggregatesAndShrugsOffOneStrayRepetition) {
   Row aggregates{.name = "r", .unit = units::kGBps, .median = 80, .cv = 0.01, .repetitions = 9};
   const Row stray = rowOf("r", {100, 101, 99, 100, 20, 100, 101, 99, 100});
-  EXPECT_EQ(compared(stray, aggregates).verdict, Verdict::Regressed);
+  EXPECT_EQ(compared(stray, aggregates).verdict, RowVerdict::Regressed);
   aggregates.cv = 0.3;
-  EXPECT_EQ(compared(stray, aggregates).verdict, Verdict::Inconclusive);
+  EXPECT_EQ(compared(stray, aggregates).verdict, RowVerdict::Inconclusive);
 }
 
 TEST(Comparison, AccountsForEveryRow) {
@@ -171,7 +173,7 @@ TEST(Comparison, AccountsForEveryRow) {
 
   EXPECT_THAT(compareRuns({before}, {before, after}, {}).rows[1].notes,
               ElementsAre("failed in 1 of 2 new runs: wrong sum"));
-  EXPECT_EQ(compareRuns({before}, {before, Result()}, {}).count(Verdict::Lost), 4U);
+  EXPECT_EQ(compareRuns({before}, {before, Result()}, {}).count(RowVerdict::Lost), 4U);
   EXPECT_THROW(compareRuns({before}, {runOf({steady("other", 1)})}, {}), InputError);
 }
 
@@ -379,11 +381,11 @@ TEST(GateSimulation, AWorseRunNeverTurnsAFailIntoAPass) {
     for (Result& run : after) run = noise.run(random, level, 1);
     if (trial % 6 == 0) before[0].context[std::string(kStoppingKey)] = "verdict";
 
-    if (compareRuns(before, after, rules).rows[0].verdict != Verdict::Regressed) continue;
+    if (compareRuns(before, after, rules).rows[0].verdict != RowVerdict::Regressed) continue;
     ++failures;
     for (int step = 0; step < 5; ++step) {
       worsen(before, after, random);
-      ASSERT_EQ(compareRuns(before, after, rules).rows[0].verdict, Verdict::Regressed) << trial;
+      ASSERT_EQ(compareRuns(before, after, rules).rows[0].verdict, RowVerdict::Regressed) << trial;
     }
   }
   EXPECT_GT(failures, 300);
@@ -392,7 +394,7 @@ TEST(GateSimulation, AWorseRunNeverTurnsAFailIntoAPass) {
 // Five processes on an H100 lie within 0.2% of each other: a deviation of about 0.1%.
 TEST(GateSimulation, CatchesThreePercentAtTheNoiseOfAnH100) {
   const auto allRegressed = [](const Comparison& comparison) {
-    return comparison.count(Verdict::Regressed) == comparison.rows.size();
+    return comparison.count(RowVerdict::Regressed) == comparison.rows.size();
   };
   for (const auto& [runs, paired] : {std::pair(1, false), {3, false}, {4, true}}) {
     Simulation h100{runs, runs, 5, -0.03, 0.001, 0.001};

@@ -3,7 +3,7 @@
 
 #include <random>
 
-#include "analysis/judges.hpp"
+#include "analysis/check/judges.hpp"
 #include "results/health.hpp"
 #include "results/windows.hpp"
 #include "support/posed_result.hpp"

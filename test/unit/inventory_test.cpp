@@ -1,4 +1,4 @@
-#include "device/inventory.hpp"
+#include "inventory/inventory.hpp"
 
 #include <fmt/format.h>
 #include <gmock/gmock.h>

@@ -65,7 +65,7 @@ struct PosedContest {
   }
 
   // The share of contests in which some row gets this verdict.
-  double shareWith(Verdict verdict, int trials) {
+  double shareWith(RowVerdict verdict, int trials) {
     int count = 0;
     for (int trial = 0; trial < trials; ++trial) count += run().count(verdict) > 0 ? 1 : 0;
     return static_cast<double>(count) / trials;
@@ -75,9 +75,9 @@ struct PosedContest {
 TEST(Schedule, SpendsItsBudgetOnTheOpenRows) {
   PosedContest contest{{{"alike", 0}, {"borderline", -0.05}, {"slower", -0.2}}, 0.002};
   const Comparison comparison = contest.run();
-  EXPECT_EQ(comparison.rows.at(0).verdict, Verdict::Unchanged);
-  EXPECT_EQ(comparison.rows.at(1).verdict, Verdict::Inconclusive);
-  EXPECT_EQ(comparison.rows.at(2).verdict, Verdict::Regressed);
+  EXPECT_EQ(comparison.rows.at(0).verdict, RowVerdict::Unchanged);
+  EXPECT_EQ(comparison.rows.at(1).verdict, RowVerdict::Inconclusive);
+  EXPECT_EQ(comparison.rows.at(2).verdict, RowVerdict::Regressed);
   EXPECT_LE(contest.rounds["alike"] + contest.rounds["slower"], 10);
   EXPECT_EQ(contest.seconds, 30);
 
@@ -111,15 +111,15 @@ TEST(ScheduleSimulation, StoppingAtAVerdictKeepsTheConfidence) {
 TEST(ScheduleSimulation, AFewFixedRoundsRarelyCryWolf) {
   for (const int rounds : {2, 3, 4}) {
     EXPECT_LE(
-        (PosedContest{{{"a", 0}}, 0.2, {.rounds = rounds}}.shareWith(Verdict::Regressed, 300)),
+        (PosedContest{{{"a", 0}}, 0.2, {.rounds = rounds}}.shareWith(RowVerdict::Regressed, 300)),
         0.05)
         << rounds;
   }
 }
 
 TEST(ScheduleSimulation, DecidesAClearCase) {
-  EXPECT_GE((PosedContest{{{"a", 0}}, 0.02}.shareWith(Verdict::Unchanged, 100)), 0.98);
-  EXPECT_GE((PosedContest{{{"a", -0.1}}, 0.02}.shareWith(Verdict::Regressed, 100)), 0.98);
+  EXPECT_GE((PosedContest{{{"a", 0}}, 0.02}.shareWith(RowVerdict::Unchanged, 100)), 0.98);
+  EXPECT_GE((PosedContest{{{"a", -0.1}}, 0.02}.shareWith(RowVerdict::Regressed, 100)), 0.98);
 }
 
 TEST(TurnTaking, BalancesARandomOrderAndGoesOnWhileItIsNoisy) {

@@ -1,4 +1,4 @@
-#include "device/peaks.hpp"
+#include "peaks/peaks.hpp"
 
 #include <fmt/format.h>
 #include <gmock/gmock.h>

@@ -1,9 +1,9 @@
 #include <gmock/gmock.h>
 
-#include "analysis/check.hpp"
-#include "device/hardware_listing.hpp"
-#include "device/peaks.hpp"
+#include "analysis/check/check.hpp"
+#include "inventory/hardware_listing.hpp"
 #include "metric/headlines.hpp"
+#include "peaks/peaks.hpp"
 #include "results/peak_excess.hpp"
 #include "support/posed_device.hpp"
 

@@ -5,10 +5,10 @@
 #include <cmath>
 #include <random>
 
-#include "analysis/check.hpp"
-#include "analysis/grouping.hpp"
-#include "analysis/row_budget.hpp"
-#include "analysis/sweeps.hpp"
+#include "analysis/check/check.hpp"
+#include "analysis/figures/row_budget.hpp"
+#include "analysis/figures/sweeps.hpp"
+#include "analysis/verdict/grouping.hpp"
 #include "common/timestamp.hpp"
 #include "render/html/axis.hpp"
 #include "render/report/wording.hpp"

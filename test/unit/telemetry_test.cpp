@@ -1,12 +1,12 @@
-#include "device/telemetry.hpp"
+#include "sensors/telemetry.hpp"
 
 #include <gmock/gmock.h>
 
 #include <memory>
 
-#include "device/peaks.hpp"
 #include "fake_nvml/card.hpp"
 #include "measure/device_monitor.hpp"
+#include "peaks/peaks.hpp"
 #include "support/run.hpp"
 
 namespace clgauge::test {

@@ -1,4 +1,4 @@
-#include "analysis/trend.hpp"
+#include "analysis/trend/trend.hpp"
 
 #include <fmt/format.h>
 #include <gmock/gmock.h>
@@ -6,7 +6,7 @@
 #include <functional>
 #include <random>
 
-#include "analysis/shifts.hpp"
+#include "analysis/trend/shifts.hpp"
 #include "common/timestamp.hpp"
 #include "render/junit.hpp"
 #include "render/report/report.hpp"

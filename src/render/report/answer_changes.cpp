@@ -1,7 +1,7 @@
 // What `compare` says of each set-up against the first.
 #include <algorithm>
 
-#include "analysis/comparison.hpp"
+#include "analysis/compare/comparison.hpp"
 #include "render/html/page.hpp"
 #include "render/report/answers.hpp"
 #include "render/report/changes_picture.hpp"
@@ -28,9 +28,10 @@ Html nameBeside(const Setup& setup, const Setup& other) {
 // "New is slower than old in 3 of 29 rows and faster in 1."
 Html sentenceOn(const Comparison& comparison, const Html& base, const Html& other) {
   const std::string rows = counted(comparison.compared(), "row");
-  const std::size_t slower = comparison.count(Verdict::Regressed);
-  const std::size_t faster = comparison.count(Verdict::Improved);
-  const std::size_t broken = comparison.count(Verdict::Lost) + comparison.count(Verdict::Failed);
+  const std::size_t slower = comparison.count(RowVerdict::Regressed);
+  const std::size_t faster = comparison.count(RowVerdict::Improved);
+  const std::size_t broken =
+      comparison.count(RowVerdict::Lost) + comparison.count(RowVerdict::Failed);
   if (slower + faster > 0) {
     return html("{} is {} than {} in {} of {}{}.{}", other, slower > 0 ? "slower" : "faster", base,
                 slower > 0 ? slower : faster, rows,
@@ -41,9 +42,9 @@ Html sentenceOn(const Comparison& comparison, const Html& base, const Html& othe
   if (comparison.decided() == 0) {
     return html("These runs cannot tell whether {} differs from {}.", other, base);
   }
-  if (comparison.count(Verdict::Inconclusive) > 0) {
+  if (comparison.count(RowVerdict::Inconclusive) > 0) {
     return html("No change from {} to {} is proven, but {} of {} could not be decided.", base,
-                other, comparison.count(Verdict::Inconclusive), rows);
+                other, comparison.count(RowVerdict::Inconclusive), rows);
   }
   return html("{} is within {:g}% of {} in every row compared.", other,
               100 * comparison.rules.threshold, base);
@@ -62,7 +63,7 @@ Html noiseIn(const Comparison& comparison) {
                                            comparison.runsAfter));
   if (oneASide) words += adviceOnSingleRuns();
   const auto unsure = std::count_if(comparison.rows.begin(), comparison.rows.end(), [](auto& row) {
-    return !row.settled && row.verdict != Verdict::Inconclusive;
+    return !row.settled && row.verdict != RowVerdict::Inconclusive;
   });
   if (unsure > 0) {
     words += html(" More runs are needed to be sure of {}.", counted(unsure, "change"));
@@ -99,7 +100,7 @@ Outcome outcomeOf(const Setup& base, const Setup& other) {
     const Comparison comparison = compareRuns(resultsOf(base), resultsOf(other), {});
     return {{sentenceOn(comparison, baseName, otherName), noiseIn(comparison),
              changesPicture(comparison) + contextOf(comparison)},
-            comparison.decided() > comparison.count(Verdict::Unchanged)};
+            comparison.decided() > comparison.count(RowVerdict::Unchanged)};
   } catch (const InputError& error) {
     return {{html("{} and {} cannot be compared.", baseName, otherName),
              html("<code>bench compare</code> says: {}.", std::string(error.what()))}};

@@ -11,7 +11,7 @@
 namespace clgauge {
 namespace {
 
-constexpr std::size_t kMostListed = 3;
+constexpr std::size_t kMostStepsListed = 3;
 
 std::string dayOf(const Run& run) { return run.time ? formatDate(*run.time) : run.file; }
 
@@ -91,11 +91,11 @@ Html chartOf(const Review& review, const Step* step) {
 OpeningAnswer stepsAnswer(const Review& review) {
   const auto events = latestFirst(review.trend);
   std::vector<Html> entries;
-  for (std::size_t index = 0; index < std::min(events.size(), kMostListed); ++index) {
+  for (std::size_t index = 0; index < std::min(events.size(), kMostStepsListed); ++index) {
     entries.push_back(entry(html("<b>{}</b>", dayOf(*events[index].steps.front()->first)),
                             wordsOn(events[index], review.trend.timelines.size() > 1)));
   }
-  if (events.size() > kMostListed) {
+  if (events.size() > kMostStepsListed) {
     entries.push_back(entry(html("Earlier"), html(R"(See <a href="#trend">Over time</a>.)")));
   }
   const Html chart = chartOf(review, events.empty() ? nullptr : events.front().steps.front());

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "analysis/outliers.hpp"
+#include "analysis/check/outliers.hpp"
 #include "render/report/wording.hpp"
 
 namespace clgauge {

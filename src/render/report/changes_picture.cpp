@@ -11,7 +11,7 @@
 namespace clgauge {
 namespace {
 
-constexpr std::size_t kMostShown = 8;
+constexpr std::size_t kMostChangesShown = 8;
 constexpr std::size_t kMostFolded = 100;
 
 using Rows = std::vector<const RowComparison*>;
@@ -31,37 +31,39 @@ double sizeOf(const RowComparison& row) {
 Rows notableRows(const Comparison& comparison) {
   Rows rows;
   for (const RowComparison& row : comparison.rows) {
-    if (row.verdict != Verdict::Unpaired) rows.push_back(&row);
+    if (row.verdict != RowVerdict::Unpaired) rows.push_back(&row);
   }
   const auto isGraver = [](const RowComparison* one, const RowComparison* other) {
     return std::pair(one->verdict, -sizeOf(*one)) < std::pair(other->verdict, -sizeOf(*other));
   };
   std::ranges::stable_sort(rows, isGraver);
-  const std::size_t moved = comparison.decided() - comparison.count(Verdict::Unchanged);
-  rows.resize(std::min(rows.size(), std::max(moved, kMostShown)));
+  const std::size_t moved = comparison.decided() - comparison.count(RowVerdict::Unchanged);
+  rows.resize(std::min(rows.size(), std::max(moved, kMostChangesShown)));
 
   // A row's turn is how many graver ones share its verdict and metric, and then its verdict.
   std::map<const RowComparison*, std::pair<std::size_t, std::size_t>> turns;
-  std::map<std::pair<Verdict, std::string>, std::size_t> ofMetric;
-  std::map<std::pair<Verdict, std::size_t>, std::size_t> ofRound;
+  std::map<std::pair<RowVerdict, std::string>, std::size_t> ofMetric;
+  std::map<std::pair<RowVerdict, std::size_t>, std::size_t> ofRound;
   for (const RowComparison* row : rows) {
     const std::size_t round = ofMetric[{row->verdict, RowName::parse(row->name).metric}]++;
     turns[row] = {round, ofRound[{row->verdict, round}]++};
   }
   std::ranges::stable_sort(rows, {}, [&](const RowComparison* row) { return turns.at(row); });
-  const auto fold = rows.begin() + std::min<std::ptrdiff_t>(std::ssize(rows), kMostShown);
+  const auto fold = rows.begin() + std::min<std::ptrdiff_t>(std::ssize(rows), kMostChangesShown);
   std::stable_sort(rows.begin(), fold, isGraver);
   std::stable_sort(fold, rows.end(), isGraver);
-  rows.resize(std::min(rows.size(), kMostShown + kMostFolded));
+  rows.resize(std::min(rows.size(), kMostChangesShown + kMostFolded));
   return rows;
 }
 
 Line lineOf(const RowComparison& row, double threshold, double reach) {
   const bool bad = ComparisonRules().fails(row.verdict);
-  const Tone tone = bad ? Tone::Bad : row.verdict == Verdict::Improved ? Tone::Good : Tone::Plain;
+  const Tone tone = bad                                   ? Tone::Bad
+                    : row.verdict == RowVerdict::Improved ? Tone::Good
+                                                          : Tone::Plain;
   std::string word(nameOf(row.verdict));
-  if (row.verdict == Verdict::Regressed) word = "slower";
-  if (row.verdict == Verdict::Improved) word = "faster";
+  if (row.verdict == RowVerdict::Regressed) word = "slower";
+  if (row.verdict == RowVerdict::Improved) word = "faster";
   const Html verdict = html(R"(<span title="{}">{}</span>)", listed(row.notes), tag(word, tone));
   if (!row.change || !row.before || !row.after) {
     return {keyOf(row.name), html("<small>{}</small>", listed(row.notes)), {}, verdict};
@@ -78,9 +80,9 @@ Line lineOf(const RowComparison& row, double threshold, double reach) {
 
 Html restOf(const Comparison& comparison) {
   std::vector<std::string> counts;
-  for (const auto& [verdict, words] : {std::pair(Verdict::Unchanged, "unchanged"),
-                                       {Verdict::Inconclusive, "inconclusive"},
-                                       {Verdict::Unpaired, "measured on one side only"}}) {
+  for (const auto& [verdict, words] : {std::pair(RowVerdict::Unchanged, "unchanged"),
+                                       {RowVerdict::Inconclusive, "inconclusive"},
+                                       {RowVerdict::Unpaired, "measured on one side only"}}) {
     const std::size_t count = comparison.count(verdict);
     if (count == 0) continue;
     const std::string subject = counts.empty() ? counted(count, "row") : std::to_string(count);
@@ -99,7 +101,7 @@ Html changesPicture(const Comparison& comparison) {
   std::vector<Line> first;
   std::vector<Line> rest;
   for (const RowComparison* row : rows) {
-    (first.size() < kMostShown ? first : rest).push_back(lineOf(*row, threshold, reach));
+    (first.size() < kMostChangesShown ? first : rest).push_back(lineOf(*row, threshold, reach));
   }
   const Html picture =
       draw(first) +

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <set>
 
-#include "analysis/grouping.hpp"
+#include "analysis/verdict/grouping.hpp"
 #include "common/timestamp.hpp"
 #include "render/report/chapters.hpp"
 #include "render/report/wording.hpp"

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <span>
 
-#include "analysis/grouping.hpp"
+#include "analysis/verdict/grouping.hpp"
 #include "common/median.hpp"
 #include "render/html/plot.hpp"
 #include "render/report/chapters.hpp"
@@ -22,14 +22,14 @@ struct Trace {
   std::size_t ink;
 };
 
-struct Reading {
+struct SensorCurve {
   const char* title;
   std::string key;  // of the counter; empty for the row's own rate
   std::string unit;
 };
 
 // A point stands for several windows, and its band keeps their extremes in sight.
-Plot::Curve curveOf(const Trace& trace, const Reading& reading, double secondsPerStep) {
+Plot::Curve curveOf(const Trace& trace, const SensorCurve& reading, double secondsPerStep) {
   const auto times = perWindow(*trace.row, kElapsedKey);
   const auto values = reading.key.empty() ? trace.row->samples : perWindow(*trace.row, reading.key);
   const std::size_t group = (values.size() + kMostPoints - 1) / kMostPoints;
@@ -50,10 +50,10 @@ Html cardsOf(std::string_view name, const std::vector<Trace>& traces) {
   const Row& first = *traces.front().row;
   const bool inMinutes = perWindow(first, kElapsedKey).back() > 300;
   Html cards;
-  for (const Reading& reading :
-       {Reading{"Rate", "", std::string(first.unit.name)}, Reading{"Clock", "clock_mhz", "MHz"},
-        Reading{"Power", "power_watts", "W"},
-        Reading{"Temperature", "temperature_celsius", "°C"}}) {
+  for (const SensorCurve& reading :
+       {SensorCurve{"Rate", "", std::string(first.unit.name)},
+        SensorCurve{"Clock", "clock_mhz", "MHz"}, SensorCurve{"Power", "power_watts", "W"},
+        SensorCurve{"Temperature", "temperature_celsius", "°C"}}) {
     Plot plot{.description = fmt::format("{} of {} over time", reading.title, name),
               .x = {inMinutes ? "minutes" : "seconds"},
               .y = {reading.unit},

@@ -68,11 +68,11 @@ Html causeOf(const Event& event) {
 }
 
 Html stepsOf(const Event& event, bool namesDevices) {
-  constexpr std::size_t kMostFolded = 100;
+  constexpr std::size_t kMostEventsFolded = 100;
   if (event.steps.empty()) return html("<p>No lasting step was found here.</p>");
   std::vector<Html> steps;
   for (const Step* step : event.steps) {
-    if (steps.size() == kMostListed + kMostFolded) {
+    if (steps.size() == kMostListed + kMostEventsFolded) {
       steps.push_back(html("…"));
       break;
     }

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <set>
 
-#include "analysis/instruction_grid.hpp"
+#include "analysis/figures/instruction_grid.hpp"
 #include "render/html/ink.hpp"
 #include "render/report/chapters.hpp"
 #include "render/report/wording.hpp"

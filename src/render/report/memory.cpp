@@ -2,7 +2,7 @@
 #include <array>
 #include <cmath>
 
-#include "analysis/instruction_grid.hpp"
+#include "analysis/figures/instruction_grid.hpp"
 #include "render/html/ink.hpp"
 #include "render/report/chapters.hpp"
 #include "render/report/sweep_cards.hpp"

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "analysis/outliers.hpp"
-#include "analysis/readouts.hpp"
+#include "analysis/check/outliers.hpp"
+#include "analysis/figures/readouts.hpp"
 #include "render/html/plot.hpp"
 
 namespace clgauge {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "analysis/check.hpp"
+#include "analysis/check/check.hpp"
 #include "render/report/answers.hpp"
 #include "render/report/chapters.hpp"
 #include "render/report/wording.hpp"

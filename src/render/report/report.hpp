@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "analysis/findings.hpp"
-#include "analysis/readouts.hpp"
+#include "analysis/figures/readouts.hpp"
+#include "analysis/verdict/findings.hpp"
 #include "render/report/references.hpp"
 
 namespace clgauge {

@@ -4,7 +4,7 @@
 #include <functional>
 #include <set>
 
-#include "analysis/row_budget.hpp"
+#include "analysis/figures/row_budget.hpp"
 #include "render/html/ink.hpp"
 #include "render/report/wording.hpp"
 #include "results/row_name.hpp"

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "analysis/grouping.hpp"
-#include "analysis/trend.hpp"
+#include "analysis/trend/trend.hpp"
+#include "analysis/verdict/grouping.hpp"
 #include "render/html/markup.hpp"
 #include "render/report/report.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "analysis/sweeps.hpp"
+#include "analysis/figures/sweeps.hpp"
 #include "render/html/plot.hpp"
 #include "render/report/review.hpp"
 

@@ -1,4 +1,4 @@
-#include "analysis/instruction_grid.hpp"
+#include "analysis/figures/instruction_grid.hpp"
 #include "render/report/chapters.hpp"
 #include "render/report/wording.hpp"
 

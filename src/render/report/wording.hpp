@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "analysis/readouts.hpp"
+#include "analysis/figures/readouts.hpp"
 #include "render/html/ink.hpp"
 
 // The phrases that the report's chapters share.

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "analysis/compare/comparison.hpp"
+
+namespace clgauge {
+
+// Where one row went bad. The numbers are places among the values, and any values between the two
+// gave no verdict.
+struct Culprit {
+  std::size_t lastGood = 0;
+  std::size_t firstBad = 0;
+  RowComparison row;                   // of the first bad value against the oldest
+  std::vector<ContextChange> context;  // likewise
+};
+
+struct Bisection {
+  std::string varied;
+  std::vector<std::string> values;  // oldest first
+  Comparison ends;                  // the newest value against the oldest
+  std::vector<Culprit> culprits;
+};
+
+}  // namespace clgauge

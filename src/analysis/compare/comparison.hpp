@@ -1,0 +1,80 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "analysis/compare/context_changes.hpp"
+#include "common/errors.hpp"
+#include "results/result.hpp"
+
+namespace clgauge {
+
+// The chance that the intervals of all rows hold at once.
+constexpr double kConfidence = 0.95;
+
+// In the order in which they matter.
+enum class RowVerdict { Regressed, Lost, Failed, Improved, Inconclusive, Unpaired, Unchanged };
+inline constexpr std::array kVerdicts = {
+    RowVerdict::Regressed,    RowVerdict::Lost,     RowVerdict::Failed,   RowVerdict::Improved,
+    RowVerdict::Inconclusive, RowVerdict::Unpaired, RowVerdict::Unchanged};
+std::string_view nameOf(RowVerdict verdict);
+
+struct ComparisonRules {
+  double threshold = 0.05;
+  bool paired = false;  // the sides' n-th runs were made together
+  bool inconclusiveFails = false;
+  bool unpairedFails = false;
+
+  bool fails(RowVerdict verdict) const;
+};
+
+struct Interval {
+  double low = 0;
+  double high = 0;
+};
+
+struct RowComparison {
+  std::string name;
+  RowVerdict verdict = RowVerdict::Unpaired;
+  Unit unit = units::kNanoseconds;
+  std::optional<double> before;  // in `unit`
+  std::optional<double> after;
+  std::optional<double> change;      // after / before - 1
+  std::optional<Interval> interval;  // of `change`
+  std::vector<std::string> notes;
+  bool settled = true;  // more runs are not needed to trust the verdict
+};
+
+struct Comparison {
+  ComparisonRules rules;
+  std::size_t runsBefore = 0;
+  std::size_t runsAfter = 0;
+  bool sequential = false;  // the runs went on until there was a verdict
+  std::vector<ContextChange> context;
+  std::vector<std::string> notes;  // what limits the verdicts' worth
+  std::vector<RowComparison> rows;
+
+  std::size_t count(RowVerdict verdict) const;
+  std::size_t compared() const;  // rows that are not unpaired
+  std::size_t decided() const;   // of those, the ones that are not inconclusive
+  bool passes() const;
+};
+
+// A context key of runs that `ab` made: "verdict" if it went on until it had one, else "rounds".
+constexpr std::string_view kStoppingKey = "ab_stopping";
+// Another: sentences on what kept rows from taking turns, with '|' between them.
+constexpr std::string_view kNotesKey = "ab_notes";
+
+class NoRowsInCommon : public InputError {
+ public:
+  using InputError::InputError;
+};
+
+// Each result is one process. Throws NoRowsInCommon, or InputError if the runs were made
+// with different statistics.
+Comparison compareRuns(const std::vector<Result>& before, const std::vector<Result>& after,
+                       const ComparisonRules& rules);
+
+}  // namespace clgauge

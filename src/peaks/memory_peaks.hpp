@@ -1,0 +1,15 @@
+#pragma once
+
+#include <optional>
+
+#include "peaks/hardware.hpp"
+#include "results/result.hpp"
+
+// The peaks of a card's own memory and of its link to the host, in GB/s. A device that uses the
+// host's memory has neither.
+namespace clgauge {
+
+std::optional<Peak> globalMemoryPeak(const DeviceFacts& facts, const HardwareFacts& hardware);
+std::optional<Peak> busPeak(const DeviceFacts& facts, const HardwareFacts& hardware);  // one way
+
+}  // namespace clgauge

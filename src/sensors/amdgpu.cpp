@@ -1,0 +1,130 @@
+// The files are those of the kernel's Documentation/gpu/amdgpu: thermal, ras and driver-misc.
+#include <algorithm>
+#include <cmath>
+#include <cstdlib>
+
+#include "device/sysfs.hpp"
+#include "sensors/kernel_drivers.hpp"
+
+namespace clgauge {
+namespace {
+
+using sysfs::Path;
+
+Count countIn(const Path& file) {
+  const auto value = sysfs::number(file);
+  return value && *value >= 0 ? Count(static_cast<std::uint64_t>(*value)) : std::nullopt;
+}
+
+// From lines such as "ue: 0", in one file for each block of the chip that has ECC.
+Count sumOfErrors(const Path& ras, const std::string& prefix) {
+  Count sum;
+  std::error_code missing;
+  for (const auto& entry : std::filesystem::directory_iterator(ras, missing)) {
+    if (!entry.path().string().ends_with("_err_count")) continue;
+    const auto lines = sysfs::lines(entry.path());
+    if (!lines) return std::nullopt;
+    for (const std::string& line : *lines) {
+      if (!line.starts_with(prefix)) continue;
+      sum = sum.value_or(0) + std::strtoull(line.c_str() + prefix.size(), nullptr, 10);
+    }
+  }
+  return sum;
+}
+
+// From lines such as "0x00000001 : 0x00001000 : R".
+Count badPages(const Path& ras, char flag) {
+  const auto lines = sysfs::lines(ras / "gpu_vram_bad_pages");
+  if (!lines) return std::nullopt;
+  return std::count_if(lines->begin(), lines->end(),
+                       [&](const std::string& line) { return line.ends_with(flag); });
+}
+
+class AmdgpuSensors : public Sensors {
+ public:
+  explicit AmdgpuSensors(const Path& function)
+      : function_(function), hwmon_(sysfs::hwmonNamed(function, "amdgpu")) {}
+
+  SensorFacts sensorFacts() const override {
+    return {.source = "amdgpu",
+            .maxClockMhz = highestClockState(),
+            .powerLimitWatts = powerLimitWatts(),
+            .cardLink = sysfs::slotLinkOf(function_).card,
+            .energyStepSeconds = joules() ? 0.001 : 0,
+            .linkFollowsTraffic = true};
+  }
+
+  SensorSample sample() const override {
+    const double hertz = sysfs::firstPositive(hwmon_, {"freq1_input"});
+    const double watts = sysfs::firstPositive(hwmon_, {"power1_input", "power1_average"}) / 1e6;
+    // The junction is the hottest spot of the chip. Older cards measure only its edge.
+    return {.clockMhz = static_cast<unsigned>(std::lround(hertz / 1e6)),
+            .watts = watts,
+            .celsius = sysfs::firstPositive(hwmon_, {"temp2_input", "temp1_input"}) / 1e3,
+            .clockReasons = limitsReached(watts)};
+  }
+
+  std::optional<double> joules() const override {
+    const double microjoules = sysfs::firstPositive(hwmon_, {"energy1_input"});
+    return microjoules > 0 ? std::optional(microjoules / 1e6) : std::nullopt;
+  }
+
+  PcieLink currentLink() const override { return sysfs::slotLinkOf(function_).current; }
+
+  HealthCounts healthCounts() const override {
+    const Path ras = function_ / "ras";
+    return {.eccCorrected = sumOfErrors(ras, "ce:"),
+            .eccUncorrected = sumOfErrors(ras, "ue:"),
+            .remappedRows = badPages(ras, 'R'),
+            .remapsPending = badPages(ras, 'P'),
+            .remapFailures = badPages(ras, 'F'),
+            .pcieReplays = countIn(function_ / "pcie_replay_count")};
+  }
+
+  Count computeProcesses() const override { return std::nullopt; }
+  Count busyPercent() const override { return countIn(function_ / "gpu_busy_percent"); }
+
+ private:
+  double powerLimitWatts() const { return sysfs::firstPositive(hwmon_, {"power1_cap"}) / 1e6; }
+
+  // The last of lines such as "2: 1700Mhz *".
+  unsigned highestClockState() const {
+    const auto states = sysfs::lines(function_ / "pp_dpm_sclk");
+    if (!states || states->empty()) return 0;
+    const std::string& last = states->back();
+    return std::strtoul(last.c_str() + (last.find(':') + 1), nullptr, 10);
+  }
+
+  // The driver gives the firmware's own reasons only in a binary table whose layout changes from
+  // chip to chip. So a reason here is a reading that has come up to its stated limit.
+  std::uint64_t limitsReached(double watts) const {
+    constexpr double kNearCap = 0.97;
+    constexpr double kNearCriticalMillidegrees = 1000;
+    std::uint64_t reasons = 0;
+    const double cap = powerLimitWatts();
+    if (cap > 0 && watts >= kNearCap * cap) reasons |= clock_reason::kPowerCap;
+    for (const std::string sensor : {"temp1", "temp2", "temp3"}) {
+      const double critical = sysfs::number(hwmon_ / (sensor + "_crit")).value_or(0);
+      if (critical <= 0) continue;
+      if (sysfs::number(hwmon_ / (sensor + "_input")) >= critical - kNearCriticalMillidegrees) {
+        reasons |= clock_reason::kSoftwareThermal;
+      }
+    }
+    const std::string level = sysfs::firstLine(function_ / "power_dpm_force_performance_level");
+    if (level == "low" || level == "profile_standard" || level == "profile_min_sclk") {
+      reasons |= clock_reason::kClockSetting;
+    }
+    return reasons;
+  }
+
+  Path function_;
+  Path hwmon_;
+};
+
+}  // namespace
+
+std::unique_ptr<Sensors> amdgpuSensors(const Path& function) {
+  return std::make_unique<AmdgpuSensors>(function);
+}
+
+}  // namespace clgauge
