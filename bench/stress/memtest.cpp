@@ -125,7 +125,8 @@ class MemoryTest : public Fixture {
         throw WrongResult("the count of reads from buffer", logs.size(), counted, vectors);
       logs.push_back(log);
     }
-    if (const auto faults = describeFaults(logs)) throw WrongResult(*faults);
+    if (const auto faults = describeFaults(logs))
+      throw WrongResult(*faults, ReasonCode::MemoryFault);
   }
 
  private:

@@ -61,7 +61,7 @@ void TurnWorker::onNotice(const Message& notice) {
   std::string& warnings = context_["warnings"];
   const std::string text = notice.at("text");
   warnings += (warnings.empty() ? "" : " | ") + printable(text);
-  if (text.starts_with("the device is in use by"))
+  if (notice.get<Warning>().code == WarningCode::DeviceInUse)
     warnings += " (the other set-up may be one of them)";
 }
 
@@ -70,7 +70,7 @@ Message TurnWorker::ask(const Message& request) {
   try {
     answer = drivers_.worker->ask(request, [this](const Message& notice) { onNotice(notice); });
   } catch (const WorkerLost& lost) {
-    throw RowOmitted(setUp_, {row_, OmissionStatus::Failed, lost.what()});
+    throw RowOmitted(setUp_, {row_, OmissionStatus::Failed, lost.what(), lost.code});
   }
   if (answer.contains("omission")) throw RowOmitted(setUp_, answer.at("omission"));
   if (answer.contains("no_turns")) throw NoTurns(answer.at("no_turns").get<std::string>());

@@ -33,7 +33,8 @@ DeviceMonitor::DeviceMonitor(const Device& device, Warn warn)
       hardware_(readHardware(device)),
       warn_(std::move(warn)),
       telemetry_(device.facts) {
-  for (const auto& warning : telemetry_.startupWarnings()) warn_(warning);
+  for (const auto& warning : telemetry_.startupWarnings())
+    warn_({WarningCode::DeviceInUse, warning});
 }
 
 void DeviceMonitor::measureClock(RowMeasurer& measurer) {
@@ -43,7 +44,9 @@ void DeviceMonitor::measureClock(RowMeasurer& measurer) {
     if (!startingClockMhz_ && telemetry_.hasSensors()) readClockFromSensors(probe);
     if (!hardware_.nvml) startingSecondsPerTrip_ = probe.secondsPerTrip(4);
   });
-  if (failure) warn_(fmt::format("the clock could not be measured ({})", *failure));
+  if (failure)
+    warn_(
+        {WarningCode::UnknownClock, fmt::format("the clock could not be measured ({})", *failure)});
   sinceDriftCheck_ = {};
 }
 
@@ -112,10 +115,10 @@ void DeviceMonitor::checkDrift(RowMeasurer& measurer) {
   sinceDriftCheck_ = {};
   if (std::abs(change) < kTolerance) return;
   startingSecondsPerTrip_.reset();
-  warn_(
-      fmt::format("the device's speed drifted by {:+.0f}% during the run (throttling, or other "
-                  "load), so rows may not be comparable",
-                  100 * change));
+  warn_({WarningCode::Drift,
+         fmt::format("the device's speed drifted by {:+.0f}% during the run (throttling, or other "
+                     "load), so rows may not be comparable",
+                     100 * change)});
 }
 
 void DeviceMonitor::watch(const RowState& row) {
@@ -143,7 +146,7 @@ void DeviceMonitor::stopWatching() {
 void DeviceMonitor::finish() {
   stopWatching();
   telemetry_.readHealth();
-  for (const auto& warning : telemetry_.closingWarnings()) warn_(warning);
+  for (const auto& warning : telemetry_.closingWarnings()) warn_({WarningCode::SlowLink, warning});
 }
 
 std::map<std::string, double> DeviceMonitor::windowCounters() {

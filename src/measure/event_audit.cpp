@@ -16,7 +16,8 @@ EventAudit::EventAudit(DeviceContext& shared, const DeviceFacts& facts, TimerCho
 
 void EventAudit::distrust(const std::string& reason) {
   distrust_ = reason;
-  if (choice_ == TimerChoice::Auto) warn_(reason + "; timing by the host clock instead");
+  if (choice_ == TimerChoice::Auto)
+    warn_({WarningCode::WrongEvents, reason + "; timing by the host clock instead"});
 }
 
 void EventAudit::withClockProbe(const std::function<void(ClockProbe&)>& use) {
@@ -53,14 +54,16 @@ void EventAudit::testEventsOf(cl_command_type command, const MemoryBudget& budge
 
 Stopwatch EventAudit::stopwatchFor(Span span) const {
   if (choice_ == TimerChoice::Event && !usesEvents() && !ignoresEvents(span)) {
-    throw std::runtime_error(distrust_ + "; use --timer=auto");
+    throw RowError(ReasonCode::WrongEvents, distrust_ + "; use --timer=auto");
   }
   return {usesEvents(), callSeconds_};
 }
 
 void EventAudit::noteWrongRow(const std::string& row, const std::string& reason) {
   testKernelEvents();
-  if (usesEvents()) warn_(fmt::format("{}: {}; timing by the host clock instead", row, reason));
+  if (usesEvents())
+    warn_({WarningCode::WrongEvents,
+           fmt::format("{}: {}; timing by the host clock instead", row, reason)});
 }
 
 }  // namespace clgauge

@@ -40,6 +40,12 @@ std::optional<std::uint64_t> memoryCap(const Settings& settings) {
   return settings.maxMemory == 0 ? std::nullopt : std::optional(settings.maxMemory);
 }
 
+ReasonCode codeOf(const std::exception& error) {
+  if (const auto* coded = dynamic_cast<const RowError*>(&error)) return coded->code;
+  if (dynamic_cast<const BuildError*>(&error) != nullptr) return ReasonCode::BuildFailed;
+  return meansOutOfMemory(error) ? ReasonCode::RefusedMemory : ReasonCode::Other;
+}
+
 std::unique_ptr<DeviceContext> openContext(const Device& device, TimerChoice timer) try {
   return std::make_unique<DeviceContext>(device, timer != TimerChoice::Host);
 } catch (const cl::Error& error) {
@@ -99,8 +105,8 @@ std::optional<std::string> RowMeasurer::withClockProbe(
 
 void RowMeasurer::guarded(RowState& row, const std::function<void()>& step) {
   if (row.omission || row.startsAgain) return;
-  const auto omit = [&](OmissionStatus status, const std::string& reason) {
-    row.omission = {row.name.full(), status, reason};
+  const auto omit = [&](OmissionStatus status, const std::exception& error) {
+    row.omission = {row.name.full(), status, describe(error), codeOf(error)};
     // Commands that are still running may use the fixture's memory.
     const DriverCall call("clFinish");
     clFinish(shared_->queue()());
@@ -109,15 +115,15 @@ void RowMeasurer::guarded(RowState& row, const std::function<void()>& step) {
     step();
   } catch (const WrongEvents& wrong) {
     if (settings_.timer == TimerChoice::Event) {
-      return omit(OmissionStatus::Failed, describe(wrong) + "; use --timer=auto");
+      return omit(OmissionStatus::Failed, WrongEvents(describe(wrong) + "; use --timer=auto"));
     }
     quietenHost();
     audit_.noteWrongRow(row.name.brief(), wrong.what());
     row.eventsWrong = row.startsAgain = true;
   } catch (const Unsupported& lack) {
-    omit(OmissionStatus::Unsupported, describe(lack));
+    omit(OmissionStatus::Unsupported, lack);
   } catch (const std::exception& error) {
-    omit(OmissionStatus::Failed, describe(error));
+    omit(OmissionStatus::Failed, error);
     contextLost_ = !shared_->responds();
     if (contextLost_) row.omission->reason += "; the driver lost the context";
   }
@@ -197,8 +203,9 @@ Plan RowMeasurer::makePlan(RowState& row) {
       build(row, plan);
       size(row, plan);
       if (!allocationFailure.empty() && !std::exchange(warnedOfMemory_, true)) {
-        warn_(fmt::format("an allocation failed ({}), so {} used less memory. {}",
-                          allocationFailure, row.name.brief(), kOthersMayHoldMemory));
+        warn_({WarningCode::RefusedMemory,
+               fmt::format("an allocation failed ({}), so {} used less memory. {}",
+                           allocationFailure, row.name.brief(), kOthersMayHoldMemory)});
       }
       return plan;
     } catch (const GroupTooLarge& refusal) {
@@ -209,15 +216,16 @@ Plan RowMeasurer::makePlan(RowState& row) {
       const std::string reason =
           fmt::format("too little memory ({}). {}", allocationFailure, kOthersMayHoldMemory);
       // A row of fixed size may be too large; for any other, some size should have worked.
-      if (!row.metric->fixedSize) throw std::runtime_error(reason);
-      throw Unsupported(reason);
+      if (!row.metric->fixedSize) throw RowError(ReasonCode::RefusedMemory, reason);
+      throw Unsupported(reason, ReasonCode::RefusedMemory);
     } catch (const std::exception& error) {
       if (!meansOutOfMemory(error) || !access_ || access_->memoryHeld() == 0) throw;
       allocationFailure = describe(error);
       plan.budget.total = access_->memoryHeld() / 2;
       releaseAll();
       if (!shared_->responds())
-        throw std::runtime_error(fmt::format("{}. {}", allocationFailure, kOthersMayHoldMemory));
+        throw RowError(ReasonCode::RefusedMemory,
+                       fmt::format("{}. {}", allocationFailure, kOthersMayHoldMemory));
     }
   }
 }
@@ -302,7 +310,8 @@ std::optional<double> RowMeasurer::repeat(RowState& row) {
 void RowMeasurer::finishDump(const RowState& row) try {
   if (const auto dump = dumps_.extract(&row)) dump.mapped().finish();
 } catch (const std::exception& error) {
-  warn_(fmt::format("the dump of {} is not whole: {}", row.name.brief(), describe(error)));
+  warn_({WarningCode::PartialDump,
+         fmt::format("the dump of {} is not whole: {}", row.name.brief(), describe(error))});
 }
 
 void RowMeasurer::finish(RowState& row) {

@@ -35,14 +35,14 @@ std::vector<Timestamps> timestampsOf(const Events& events, Span span) try {
 
 // How long to wait for a launch that agrees with the host clock. A thread that has to compete for a
 // CPU is seldom woken promptly, so it gets longer.
-class Patience {
+class Retries {
  public:
   struct Least {
     int tries = 0;
     double seconds = 0;
     double busyShare = 0;  // of its time that a thread waits for a CPU, to count as competing
   };
-  explicit Patience(Least least) : least_(least) {}
+  explicit Retries(Least least) : least_(least) {}
 
   bool allowsAnotherTry() {
     if (++tries_ == 2) waitedAtFirst_ = secondsKeptWaiting();
@@ -67,7 +67,7 @@ Reading Stopwatch::estimate(Fixture& fixture, Span span, Launch launch) {
   int empty = 0;
   // A busy host makes one launch's events look short; only a starved one does so this often in a
   // row.
-  for (Patience patience({.tries = 24, .busyShare = 0.1}); patience.allowsAnotherTry();) {
+  for (Retries retries({.tries = 24, .busyShare = 0.1}); retries.allowsAnotherTry();) {
     launch.salt = nextSalt();
     const CheckedLaunch done = fixture.runChecked(launch);
     if (span == Span::Own) return {done.ownSeconds, done.hostSeconds};
@@ -79,15 +79,18 @@ Reading Stopwatch::estimate(Fixture& fixture, Span span, Launch launch) {
     if (last_.agreement == Agreement::TooShort && last_.seconds < 1e-7 && ++empty == 24) break;
     if (last_.agreement != Agreement::TooShort) return {last_.seconds, done.hostSeconds};
   }
-  if (span == Span::QueuedToStart) throw Unsupported("the driver's QUEUED timestamps are wrong");
-  if (span == Span::Gaps) throw Unsupported("the driver's timestamps show no gap between commands");
+  if (span == Span::QueuedToStart)
+    throw Unsupported("the driver's QUEUED timestamps are wrong", ReasonCode::WrongEvents);
+  if (span == Span::Gaps)
+    throw Unsupported("the driver's timestamps show no gap between commands",
+                      ReasonCode::WrongEvents);
   throw WrongEvents("the driver's event timestamps disagree with the host clock");
 }
 
 Reading Stopwatch::runUntil(bool confirmed, Fixture& fixture, Span span, Launch launch) {
   double bestShare = 0;
-  for (Patience patience({.tries = 12, .seconds = 3, .busyShare = 0.01});
-       patience.allowsAnotherTry();) {
+  for (Retries retries({.tries = 12, .seconds = 3, .busyShare = 0.01});
+       retries.allowsAnotherTry();) {
     const Reading reading = estimate(fixture, span, launch);
     if (!usesEvents_ || ignoresEvents(span)) return reading;
     if (last_.agreement == Agreement::Confirmed) {

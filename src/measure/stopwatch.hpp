@@ -1,7 +1,6 @@
 #pragma once
 
 #include <limits>
-#include <stdexcept>
 
 #include "measure/timestamps.hpp"
 #include "metric/fixture.hpp"
@@ -9,9 +8,9 @@
 namespace clgauge {
 
 // The driver's event timestamps can't be trusted. The message says how they are wrong.
-class WrongEvents : public std::runtime_error {
+class WrongEvents : public RowError {
  public:
-  using std::runtime_error::runtime_error;
+  explicit WrongEvents(const std::string& text) : RowError(ReasonCode::WrongEvents, text) {}
 };
 
 struct Reading {

@@ -30,10 +30,11 @@ bool builds(DeviceContext& shared, const std::string& source) {
   }
 }
 
-[[noreturn]] void throwNoRoom(std::uint64_t needed, std::string_view limitName,
-                              std::uint64_t limit) {
+[[noreturn]] void throwNoRoom(std::uint64_t needed, std::string_view limitName, std::uint64_t limit,
+                              ReasonCode code = ReasonCode::OverMemoryCap) {
   throw Unsupported(fmt::format("needs {}, and {} is {}", formatByteSize(needed), limitName,
-                                formatByteSize(limit)));
+                                formatByteSize(limit)),
+                    code);
 }
 
 }  // namespace
@@ -61,7 +62,8 @@ void DeviceAccess::FreePages::operator()(void* pages) const {
 WorkingSet DeviceAccess::workingSet() const {
   const WorkingSet set = clgauge::workingSet(facts_, memoryLeft());
   if (set.bytes != 0) return set;
-  throw Unsupported(fmt::format("no working set fits in {}", formatByteSize(memoryLeft())));
+  throw Unsupported(fmt::format("no working set fits in {}", formatByteSize(memoryLeft())),
+                    ReasonCode::OverMemoryCap);
 }
 
 Grid DeviceAccess::fullGrid(std::uint64_t bytesPerItem) const {
@@ -76,7 +78,8 @@ void DeviceAccess::endRehearsal() const {
 
 void DeviceAccess::reserve(std::uint64_t bytes) {
   if (facts_.maxAllocation != 0 && bytes > facts_.maxAllocation) {
-    throwNoRoom(bytes, "the device's largest allocation", facts_.maxAllocation);
+    throwNoRoom(bytes, "the device's largest allocation", facts_.maxAllocation,
+                ReasonCode::Lacking);
   }
   if (bytes > memoryLeft()) throwNoRoom(held_ + bytes, "the memory cap", budget_.total);
   held_ += bytes;

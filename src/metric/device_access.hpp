@@ -8,6 +8,7 @@
 
 #include "device/device_context.hpp"
 #include "metric/sizing.hpp"
+#include "results/reasons.hpp"
 #include "results/row_name.hpp"
 #include "system/driver_call.hpp"
 
@@ -16,9 +17,10 @@ namespace clgauge {
 class RowDump;
 
 // The device lacks something that the row needs. The message says what.
-class Unsupported : public std::runtime_error {
+class Unsupported : public RowError {
  public:
-  using std::runtime_error::runtime_error;
+  explicit Unsupported(const std::string& text, ReasonCode why = ReasonCode::Lacking)
+      : RowError(why, text) {}
 };
 
 // Something optional that a kernel uses. If the kernel doesn't build and neither does `probe`,

@@ -4,8 +4,8 @@
 
 namespace clgauge {
 
-WrongResult::WrongResult(std::string_view description)
-    : std::runtime_error(fmt::format("wrong result: {}", description)) {}
+WrongResult::WrongResult(std::string_view description, ReasonCode why)
+    : RowError(why, fmt::format("wrong result: {}", description)) {}
 
 WrongResult::WrongResult(std::string_view what, std::uint64_t index, std::uint64_t got,
                          std::uint64_t expected)

@@ -2,16 +2,17 @@
 
 #include <cmath>
 #include <cstdint>
-#include <stdexcept>
 #include <string_view>
+
+#include "results/reasons.hpp"
 
 // What a fixture's check is written with.
 namespace clgauge {
 
 // What the device computed is not what the host expects.
-class WrongResult : public std::runtime_error {
+class WrongResult : public RowError {
  public:
-  explicit WrongResult(std::string_view description);
+  explicit WrongResult(std::string_view description, ReasonCode why = ReasonCode::WrongResult);
   WrongResult(std::string_view what, std::uint64_t index, std::uint64_t got,
               std::uint64_t expected);
 };

@@ -12,6 +12,12 @@ constexpr auto kReasonNames = std::to_array<std::pair<ReasonCode, std::string_vi
     {ReasonCode::OverMemoryCap, "over_memory_cap"},
     {ReasonCode::RefusedMemory, "refused_memory"},
     {ReasonCode::WrongResult, "wrong_result"},
+    {ReasonCode::MemoryFault, "memory_fault"},
+    {ReasonCode::BuildFailed, "build_failed"},
+    {ReasonCode::WrongEvents, "wrong_events"},
+    {ReasonCode::ImpossibleFigure, "impossible_figure"},
+    {ReasonCode::Crashed, "crashed"},
+    {ReasonCode::Hung, "hung"},
     {ReasonCode::NotTried, "not_tried"},
 });
 
@@ -19,6 +25,15 @@ constexpr auto kWarningNames = std::to_array<std::pair<WarningCode, std::string_
     {WarningCode::Other, "other"},
     {WarningCode::RefusedMemory, "refused_memory"},
     {WarningCode::EndedEarly, "ended_early"},
+    {WarningCode::BrokenDriver, "broken_driver"},
+    {WarningCode::DeviceInUse, "device_in_use"},
+    {WarningCode::SlowLink, "slow_link"},
+    {WarningCode::WrongEvents, "wrong_events"},
+    {WarningCode::UnknownClock, "unknown_clock"},
+    {WarningCode::Drift, "drift"},
+    {WarningCode::AbovePeak, "above_peak"},
+    {WarningCode::KeyTaken, "key_taken"},
+    {WarningCode::PartialDump, "partial_dump"},
 });
 
 // The table's first entry stands for all that it lacks.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <stdexcept>
 #include <string>
 #include <string_view>
 
@@ -13,6 +14,12 @@ enum class ReasonCode {
   OverMemoryCap,  // the row needs more memory than the run may use
   RefusedMemory,  // the driver refused memory that the device says it has
   WrongResult,
+  MemoryFault,  // a wrong result that a test of the memory found
+  BuildFailed,
+  WrongEvents,       // the driver's timestamps can't be trusted, and nothing else may time the row
+  ImpossibleFigure,  // above a peak that was read from the hardware, or no finite number
+  Crashed,           // the driver ended its process, or the process was killed
+  Hung,
   NotTried,  // the device was given up before the row's turn
 };
 
@@ -20,11 +27,27 @@ enum class WarningCode {
   Other,
   RefusedMemory,  // so a row was measured in less
   EndedEarly,     // the text says why the run did not finish
+  BrokenDriver,   // one that is installed did not load, or the one in use broke after the last row
+  DeviceInUse,
+  SlowLink,
+  WrongEvents,  // so the host clock times instead
+  UnknownClock,
+  Drift,
+  AbovePeak,  // of a kind that can't fail a row
+  KeyTaken,   // by --benchmark_context
+  PartialDump,
 };
 
 struct Warning {
   WarningCode code = WarningCode::Other;
   std::string text;
+};
+
+// Costs a row its figure.
+class RowError : public std::runtime_error {
+ public:
+  RowError(ReasonCode why, const std::string& text) : std::runtime_error(text), code(why) {}
+  ReasonCode code;
 };
 
 // As in a result file, such as "wrong_result". A name that a later release adds reads as Other.

@@ -1,5 +1,9 @@
 #include "results/result_writer.hpp"
 
+#include <algorithm>
+
+#include "common/text.hpp"
+
 namespace clgauge {
 namespace {
 
@@ -29,9 +33,20 @@ Json summaryOf(const Result& result) {
 Json omittedOf(const Result& result) {
   Json omitted = Json::array();
   for (const Omission& row : result.omitted) {
-    omitted.push_back({{"name", row.name}, {"status", nameOf(row.status)}, {"reason", row.reason}});
+    omitted.push_back({{"name", row.name},
+                       {"status", nameOf(row.status)},
+                       {"code", nameOf(row.code)},
+                       {"reason", row.reason}});
   }
   return omitted;
+}
+
+Json warningsOf(const Result& result) {
+  Json warnings = Json::array();
+  for (const Warning& warning : result.warnings) {
+    warnings.push_back({{"code", nameOf(warning.code)}, {"text", warning.text}});
+  }
+  return warnings;
 }
 
 Json metricsOf(const Result& result) {
@@ -71,10 +86,23 @@ void addRowKeys(Json& entry, const Row& row) {
 }
 
 Json keysAfterBenchmarks(const Result& result) {
-  return {{"summary", summaryOf(result)},
-          {"metrics", metricsOf(result)},
-          {"omitted", omittedOf(result)},
-          {"complete", result.complete}};
+  Json keys = {{"summary", summaryOf(result)},
+               {"metrics", metricsOf(result)},
+               {"omitted", omittedOf(result)},
+               {"warnings", warningsOf(result)}};
+  if (result.requested) keys["requested"] = *result.requested;
+  keys["complete"] = result.complete;
+  return keys;
+}
+
+bool addWarning(Result& result, Warning warning) {
+  warning.text = printable(warning.text);
+  const auto isSame = [&](const Warning& known) { return known.text == warning.text; };
+  if (std::any_of(result.warnings.begin(), result.warnings.end(), isSame)) return false;
+  std::string& joined = result.context["warnings"];
+  joined += (joined.empty() ? "" : " | ") + warning.text;
+  result.warnings.push_back(std::move(warning));
+  return true;
 }
 
 }  // namespace clgauge

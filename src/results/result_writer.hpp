@@ -12,4 +12,7 @@ void addRowKeys(Json& entry, const Row& row);
 // The top-level keys that follow "benchmarks", as one object.
 Json keysAfterBenchmarks(const Result& result);
 
+// To the list, and to the context's "warnings". False if the result has it already.
+bool addWarning(Result& result, Warning warning);
+
 }  // namespace clgauge

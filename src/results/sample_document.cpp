@@ -49,7 +49,7 @@ Json documentOf(const Result& result) {
 }
 
 void mergeInto(Json& document, const Json& other) {
-  for (const char* list : {"benchmarks", "omitted"}) {
+  for (const char* list : {"benchmarks", "omitted", "warnings"}) {
     for (const Json& entry : other.value(list, Json::array())) document[list].push_back(entry);
   }
   for (const char* table : {"summary", "metrics"}) {

@@ -7,6 +7,7 @@
 #include "metric/headlines.hpp"
 #include "results/peak_excess.hpp"
 #include "results/result_reader.hpp"
+#include "results/result_writer.hpp"
 #include "supervisor/run_context.hpp"
 #include "system/supervision.hpp"
 
@@ -43,20 +44,14 @@ DeviceSupervisor::DeviceSupervisor(const RunRequest& request, const Drivers& dri
   result().context["statistic"] =
       request.settings.statistic == Statistic::Fastest ? "fastest" : "mean";
   if (!drivers.broken.empty()) result().context["broken_drivers"] = drivers.broken;
-  for (const std::string& warning : drivers.warnings) warn(warning);
+  for (const std::string& warning : drivers.warnings) warn({WarningCode::BrokenDriver, warning});
+  result().requested = namesLeftOf(request.rows);
   outputs_.save();
 }
 
-void DeviceSupervisor::record(const std::string& warning) {
-  std::string& all = result().context["warnings"];
-  all += (all.empty() ? "" : " | ") + printable(warning);
-}
-
 // A new worker meets the same things again.
-void DeviceSupervisor::warn(const std::string& message) {
-  if (!warnings_.insert(message).second) return;
-  record(message);
-  outputs_.warn("warning: " + message);
+void DeviceSupervisor::warn(const Warning& warning) {
+  if (addWarning(result(), warning)) outputs_.warn("warning: " + warning.text);
 }
 
 void DeviceSupervisor::addContext(const Context& context) {
@@ -69,7 +64,9 @@ void DeviceSupervisor::addUserContext() {
   for (const auto& [key, value] : request_.userContext) {
     const bool taken =
         result().context.contains(key) || hostContext().contains(key) || key == "warnings";
-    if (taken) warn(fmt::format("the context key {0} is taken; yours is user_{0}", key));
+    if (taken)
+      warn({WarningCode::KeyTaken,
+            fmt::format("the context key {0} is taken; yours is user_{0}", key)});
     result().context[taken ? "user_" + key : key] = value;
   }
 }
@@ -102,7 +99,7 @@ std::vector<std::string> DeviceSupervisor::namesLeftOf(std::span<const SelectedR
 
 void DeviceSupervisor::onNotice(const Message& notice) {
   const std::string kind = notice.at("notice");
-  if (kind == "warning") warn(notice.at("text"));
+  if (kind == "warning") warn(notice);
   if (kind == "window") windows_.push_back(notice.at("entry"));
   if (kind == "building_ahead") rowBuiltAhead_ = notice.at("row");
   if (kind == "began") {
@@ -121,7 +118,8 @@ void DeviceSupervisor::addRow(const std::string& entries) {
       R"({{"context": {{"clgauge_format": "{}"}}, "benchmarks": {}}})", kFormatVersion, entries);
   Result measured = parseResult(file, "the worker's result");
   if (measured.rows.empty())
-    return addOmission({currentRow_, OmissionStatus::Failed, "its figure is not a finite number"});
+    return addOmission({currentRow_, OmissionStatus::Failed, "its figure is not a finite number",
+                        ReasonCode::ImpossibleFigure});
   Row& row = measured.rows.front();
   if (request_.spec) {
     measured.context = result().context;
@@ -132,9 +130,11 @@ void DeviceSupervisor::addRow(const std::string& entries) {
   }
   const auto excess = holdAgainstPeak(row);
   if (excess && excess->fails) {
-    return addOmission({row.name, OmissionStatus::Failed, "impossible figure: " + excess->message});
+    return addOmission({row.name, OmissionStatus::Failed, "impossible figure: " + excess->message,
+                        ReasonCode::ImpossibleFigure});
   }
-  if (excess) warn(fmt::format("{} is {}", briefName(row.name), excess->message));
+  if (excess)
+    warn({WarningCode::AbovePeak, fmt::format("{} is {}", briefName(row.name), excess->message)});
   if (row.timer == "host") result().context["timer"] = "host";
   done_.insert(row.name);
   outputs_.show(row);
@@ -161,11 +161,12 @@ void DeviceSupervisor::keepFinishedWindows() {
 void DeviceSupervisor::giveUp(const std::string& reason) {
   gaveUp_ = true;
   worker_.reset();
-  warn(fmt::format("giving up on {}: {}", device_.name, reason));
+  warn({WarningCode::EndedEarly, fmt::format("giving up on {}: {}", device_.name, reason)});
   for (const SelectedRow& row : request_.rows) {
     if (isDone(row)) continue;
     done_.insert(row.name.full());
-    document_.add({row.name.full(), OmissionStatus::Failed, "not tried, since " + reason});
+    document_.add({row.name.full(), OmissionStatus::Failed, "not tried, since " + reason,
+                   ReasonCode::NotTried});
   }
 }
 
@@ -186,8 +187,8 @@ void DeviceSupervisor::loseWorker(const WorkerLost& lost) {
   const std::string victim = currentRow_;
   const std::string suspect = std::exchange(rowBuiltAhead_, "");
   if (suspect != victim && crashesToo(suspect)) return;
-  addOmission({victim, OmissionStatus::Failed, lost.what()});
-  setbacks_ += lost.hung ? kSetbacksOfAHang : 1;
+  addOmission({victim, OmissionStatus::Failed, lost.what(), lost.code});
+  setbacks_ += lost.code == ReasonCode::Hung ? kSetbacksOfAHang : 1;
   if (setbacks_ >= kMostSetbacks && done_.size() < request_.rows.size()) {
     giveUp(fmt::format("its workers keep dying; the last time, {}", lost.what()));
   }
@@ -212,7 +213,7 @@ void DeviceSupervisor::measure(std::span<const SelectedRow> rows) {
     const Message answer =
         worker_->ask({{"request", "measure"}, {"rows", names}, {"interleave", names.size() > 1}},
                      [this](const Message& notice) { onNotice(notice); });
-    if (answer.at("context_lost")) loseWorker({"the driver lost the context", false});
+    if (answer.at("context_lost")) loseWorker({ReasonCode::Other, "the driver lost the context"});
   } catch (const WorkerLost& lost) {
     loseWorker(lost);
   }
@@ -258,13 +259,13 @@ void DeviceSupervisor::finishWorker() {
       addContext(worker_->ask({{"request", "finish"}},
                               [this](const Message& notice) { onNotice(notice); }));
   } catch (const WorkerLost& lost) {
-    warn(fmt::format("after the last row, {}", lost.what()));
+    warn({WarningCode::BrokenDriver, fmt::format("after the last row, {}", lost.what())});
     worker_.reset();
   }
   result().complete = !gaveUp_;
   outputs_.save();
   if (const auto trouble = worker_ ? worker_->close() : std::nullopt) {
-    warn(*trouble + "; the results stand");
+    warn({WarningCode::BrokenDriver, *trouble + "; the results stand"});
   }
 }
 
@@ -291,7 +292,7 @@ ExitCode DeviceSupervisor::run(std::unique_ptr<WorkerProcess> worker, DeviceTurn
       tell(fmt::format("{} during {}", error.what(),
                        currentRow_.empty() ? "start-up" : briefName(currentRow_)));
     }
-    record(error.what());
+    addWarning(result(), {WarningCode::EndedEarly, error.what()});
     outputs_.finish();
     throw;
   }

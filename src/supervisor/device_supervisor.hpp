@@ -23,8 +23,7 @@ class DeviceSupervisor {
   Result& result() { return document_.result; }
 
  private:
-  void record(const std::string& warning);
-  void warn(const std::string& message);
+  void warn(const Warning& warning);
   void addContext(const Context& context);
   void addUserContext();
   void openDevice();
@@ -49,7 +48,6 @@ class DeviceSupervisor {
   Progress progress_;
   std::unique_ptr<WorkerProcess> worker_;
   std::set<std::string> done_;
-  std::set<std::string> warnings_;
   std::string currentRow_;
   std::string rowBuiltAhead_;         // whose programs the worker is compiling meanwhile, if any
   bool buildsAhead_ = true;           // until a worker is lost

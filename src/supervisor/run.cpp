@@ -5,8 +5,8 @@
 #include <future>
 #include <list>
 
-#include "common/text.hpp"
 #include "render/run_summary.hpp"
+#include "results/result_writer.hpp"
 #include "supervisor/device_supervisor.hpp"
 #include "supervisor/result_file_name.hpp"
 #include "supervisor/run_context.hpp"
@@ -22,7 +22,8 @@ void writeUnfinished(const RunRequest& request, const ResultFileName::EarlierFil
                      const std::string& reason) {
   if (file.path.empty() || isStream(file.path)) return;
   ResultDocument document(0);
-  document.result.context = unfinishedContext(file.device, printable(reason));
+  document.result.context = unfinishedContext(file.device);
+  addWarning(document.result, {WarningCode::EndedEarly, reason});
   Outputs({.file = file.path, .fileFormat = request.outputs.fileFormat}, document, 0).save();
 }
 

@@ -68,14 +68,13 @@ Context runContext(const DeviceFacts& facts,
   return context;
 }
 
-Context unfinishedContext(const DeviceFacts& earlier, const std::string& reason) {
+Context unfinishedContext(const DeviceFacts& earlier) {
   Context context = runContext(earlier, ownEnvironment());
   std::erase_if(context, [&](const auto& entry) {
     const auto& [key, value] = entry;
     return value.empty() || key.starts_with("reported_") ||
            (earlier.name.empty() && key.starts_with("device_"));
   });
-  context["warnings"] = reason;
   return context;
 }
 

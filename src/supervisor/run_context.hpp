@@ -13,6 +13,6 @@ namespace clgauge {
 Context runContext(const DeviceFacts& facts, const std::map<std::string, std::string>& environment);
 
 // For a run that never reached its device, of which an earlier run may have told.
-Context unfinishedContext(const DeviceFacts& earlier, const std::string& reason);
+Context unfinishedContext(const DeviceFacts& earlier);
 
 }  // namespace clgauge

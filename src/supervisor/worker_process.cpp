@@ -72,15 +72,15 @@ Message WorkerProcess::receive() {
       // Ctrl-C reaches both processes, and perhaps the worker first.
       if (end->signal != 0) std::this_thread::sleep_for(std::chrono::milliseconds(20));
       Supervision::throwIfSignalled();
-      throw WorkerLost(describeEnd(*end), false);
+      throw WorkerLost(ReasonCode::Crashed, describeEnd(*end));
     }
     silence = calls_.changes() == before ? silence + tick : 0;
     const std::string call = calls_.pendingCall();
     if (silence < timeoutSeconds_ + (call.empty() ? kLongestHostWork : 0)) continue;
     process_->send(SIGKILL);
-    throw WorkerLost(fmt::format("no answer from the driver in {} s (--timeout){}{}",
-                                 timeoutSeconds_, call.empty() ? "" : ": ", call),
-                     true);
+    throw WorkerLost(ReasonCode::Hung,
+                     fmt::format("no answer from the driver in {} s (--timeout){}{}",
+                                 timeoutSeconds_, call.empty() ? "" : ": ", call));
   }
 }
 

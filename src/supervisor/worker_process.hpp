@@ -21,10 +21,9 @@ struct WorkerSpec {
 };
 
 // The worker crashed, hung or ended itself, and has been killed. The message says which.
-class WorkerLost : public std::runtime_error {
+class WorkerLost : public RowError {
  public:
-  WorkerLost(const std::string& message, bool hang) : std::runtime_error(message), hung(hang) {}
-  bool hung;
+  using RowError::RowError;
 };
 
 // The program is not a build of clgauge that this one can supervise.

@@ -23,6 +23,16 @@ inline std::string lineOf(const Message& message) {
   return message.dump(-1, ' ', false, Message::error_handler_t::replace);
 }
 
+// Codes travel by name, so that builds can add to them.
+inline void to_json(Message& name, ReasonCode code) { name = nameOf(code); }
+inline void to_json(Message& name, WarningCode code) { name = nameOf(code); }
+inline void from_json(const Message& name, ReasonCode& code) {
+  code = reasonCodeNamed(name.get<std::string>());
+}
+inline void from_json(const Message& name, WarningCode& code) {
+  code = warningCodeNamed(name.get<std::string>());
+}
+
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(UserKernels, paths, record)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Settings, repetitions, minSeconds, mostWallSeconds,
                                                 launches, warmUpSeconds, soakSeconds,
@@ -30,7 +40,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Settings, repetitions, minSecond
                                                 kernels, dumpFolder, interleave, perfCounters,
                                                 verbosity)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Launch, groups, trips, variant)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Omission, name, status, reason)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Omission, name, status, reason, code)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Warning, code, text)
 
 // Only what a supervisor needs to choose a device and to name it.
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(DeviceFacts, platformIndex, deviceIndex,

@@ -38,7 +38,7 @@ bool spinsWhenIdle() {
 Message troubleOf(const RowState& row) {
   if (!row.omission) return noTurns("the driver's events proved wrong during the turns");
   const bool lacksRoom = row.omission->status == OmissionStatus::Unsupported ||
-                         row.omission->reason.starts_with("too little memory");
+                         row.omission->code == ReasonCode::RefusedMemory;
   return lacksRoom ? noTurns(kNoRoom) : Message{{"omission", *row.omission}};
 }
 

@@ -66,9 +66,8 @@ class Worker {
         continue;
       const bool hasIdentity = !facts.uuid.empty() && !facts.isCpu();
       if (facts.selector() != wanted.selector() && !hasIdentity) continue;
-      run_.emplace(device, settings, [this](const std::string& text) {
-        notify("warning", {{"text", text}});
-      });
+      run_.emplace(device, settings,
+                   [this](const Warning& warning) { notify("warning", warning); });
       turns_.emplace(*run_);
       return run_->context();
     }
