@@ -246,7 +246,7 @@ class FakeNvml : public MadeUpSysfs {
 };
 
 TEST_F(FakeNvml, AFigureJustAboveItsPeakIsReadAgainstAHigherClockIfThereIsOne) {
-  DeviceMonitor instruments(device, [](const std::string&) {});
+  DeviceMonitor instruments(device, [](const Warning&) {});
   const auto rowOf = [](const std::string& filter) {
     RowState row{selectRows(catalogue(), filter).at(0)};
     row.plan.emplace();
