@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "kernel_file/npy.hpp"
 #include "metric/expect.hpp"
-#include "npy.hpp"
 
 namespace clgauge {
 namespace {

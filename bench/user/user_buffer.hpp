@@ -4,8 +4,8 @@
 #include <span>
 #include <vector>
 
-#include "contents.hpp"
-#include "kernel_file.hpp"
+#include "kernel_file/contents.hpp"
+#include "kernel_file/kernel_file.hpp"
 #include "metric/device_access.hpp"
 
 namespace clgauge {

@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "kernel_file.hpp"
+#include "kernel_file/kernel_file.hpp"
 #include "metric/fixture.hpp"
 
 namespace clgauge {

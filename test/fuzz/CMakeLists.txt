@@ -2,20 +2,9 @@ if(NOT CMAKE_CXX_COMPILER_ID MATCHES "Clang")
   message(FATAL_ERROR "CLGAUGE_FUZZ needs Clang, which has libFuzzer. Run ci/fuzz.sh.")
 endif()
 
-target_compile_options(clgauge_results PRIVATE -fsanitize=fuzzer-no-link)
-target_compile_options(clgauge_common PRIVATE -fsanitize=fuzzer-no-link)
-target_compile_options(clgauge_tables PRIVATE -fsanitize=fuzzer-no-link)
-
-# What reads a user's kernel. The rest of bench/ and src/device/ would take minutes to build with
-# sanitizers.
-set(kernel_reader argument_reader contents description element_type kernel_file npy signature
-  ../support/half ../../src/device/facts)
-list(TRANSFORM kernel_reader REPLACE .+ ${PROJECT_SOURCE_DIR}/bench/user/\\0.cpp)
-add_library(clgauge_kernel_reader STATIC ${kernel_reader})
-target_include_directories(clgauge_kernel_reader PUBLIC ${PROJECT_SOURCE_DIR})
-target_compile_options(clgauge_kernel_reader PRIVATE -fsanitize=fuzzer-no-link)
-target_link_libraries(clgauge_kernel_reader PUBLIC
-  clgauge_tables clgauge_system toml::toml)
+foreach(reader common results tables kernel_file)
+  target_compile_options(clgauge_${reader} PRIVATE -fsanitize=fuzzer-no-link)
+endforeach()
 
 file(GLOB fuzzers CONFIGURE_DEPENDS *_fuzzer.cpp)
 foreach(source ${fuzzers})
@@ -23,5 +12,5 @@ foreach(source ${fuzzers})
   add_executable(${name} ${source} ../support/reader_promises.cpp)
   target_compile_options(${name} PRIVATE -fsanitize=fuzzer)
   target_link_options(${name} PRIVATE -fsanitize=fuzzer)
-  target_link_libraries(${name} PRIVATE clgauge_kernel_reader)
+  target_link_libraries(${name} PRIVATE clgauge_kernel_file)
 endforeach()

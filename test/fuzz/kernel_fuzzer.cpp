@@ -1,10 +1,10 @@
 #include <cstdint>
 #include <cstdlib>
 
-#include "bench/user/contents.hpp"
 #include "common/errors.hpp"
 #include "common/text.hpp"
 #include "common/text_file.hpp"
+#include "kernel_file/contents.hpp"
 
 // A kernel file is refused in one printable line, or gives rows whose names and arguments work.
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {

@@ -2,8 +2,8 @@
 #include <cstdlib>
 #include <string>
 
-#include "bench/user/npy.hpp"
 #include "common/errors.hpp"
+#include "kernel_file/npy.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   try {

@@ -1,4 +1,4 @@
-#include "signature.hpp"
+#include "kernel_file/signature.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

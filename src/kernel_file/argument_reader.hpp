@@ -1,7 +1,7 @@
 #pragma once
 
-#include "description.hpp"
-#include "kernel_file.hpp"
+#include "kernel_file/description.hpp"
+#include "kernel_file/kernel_file.hpp"
 
 namespace clgauge {
 

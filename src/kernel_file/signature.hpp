@@ -4,8 +4,8 @@
 #include <string_view>
 #include <vector>
 
-#include "description.hpp"
-#include "kernel_file.hpp"
+#include "kernel_file/description.hpp"
+#include "kernel_file/kernel_file.hpp"
 
 namespace clgauge {
 

@@ -4,7 +4,7 @@
 #include <optional>
 #include <span>
 
-#include "kernel_file.hpp"
+#include "kernel_file/kernel_file.hpp"
 
 // The values of a user's arguments on the host: making them, and comparing them.
 namespace clgauge {

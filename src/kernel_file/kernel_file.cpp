@@ -1,15 +1,15 @@
-#include "kernel_file.hpp"
+#include "kernel_file/kernel_file.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <set>
 
-#include "argument_reader.hpp"
 #include "common/text.hpp"
 #include "common/text_file.hpp"
-#include "description.hpp"
-#include "signature.hpp"
+#include "kernel_file/argument_reader.hpp"
+#include "kernel_file/description.hpp"
+#include "kernel_file/signature.hpp"
 #include "tables/table_cells.hpp"
 
 namespace clgauge {

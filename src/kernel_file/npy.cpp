@@ -1,4 +1,4 @@
-#include "npy.hpp"
+#include "kernel_file/npy.hpp"
 
 #include <fmt/format.h>
 

@@ -1,4 +1,4 @@
-#include "contents.hpp"
+#include "kernel_file/contents.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -6,7 +6,7 @@
 #include <random>
 
 #include "common/median.hpp"
-#include "npy.hpp"
+#include "kernel_file/npy.hpp"
 
 namespace clgauge {
 namespace {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "common/units.hpp"
-#include "element_type.hpp"
+#include "kernel_file/element_type.hpp"
 #include "results/row_name.hpp"
 
 // A user's .cl file, with the description in its first comment. docs/kernels.md has the format.

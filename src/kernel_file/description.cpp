@@ -1,4 +1,4 @@
-#include "description.hpp"
+#include "kernel_file/description.hpp"
 
 #include <fmt/format.h>
 #include <utf8.h>
@@ -7,7 +7,7 @@
 #include <cmath>
 
 #include "common/text.hpp"
-#include "kernel_file.hpp"
+#include "kernel_file/kernel_file.hpp"
 #include "tables/table_cells.hpp"
 
 namespace clgauge {

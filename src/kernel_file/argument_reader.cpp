@@ -1,4 +1,4 @@
-#include "argument_reader.hpp"
+#include "kernel_file/argument_reader.hpp"
 
 #include <fmt/format.h>
 
@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "common/text.hpp"
-#include "npy.hpp"
+#include "kernel_file/npy.hpp"
 #include "system/files.hpp"
 #include "tables/table_cells.hpp"
 

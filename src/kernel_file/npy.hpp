@@ -5,7 +5,7 @@
 #include <span>
 #include <string_view>
 
-#include "element_type.hpp"
+#include "kernel_file/element_type.hpp"
 
 // NumPy's file of one array, of any shape, taken as its values in C's order. The readers throw
 // InputError, naming the cause.

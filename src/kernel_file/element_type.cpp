@@ -1,4 +1,4 @@
-#include "element_type.hpp"
+#include "kernel_file/element_type.hpp"
 
 #include <fmt/format.h>
 
@@ -6,7 +6,7 @@
 #include <cstring>
 #include <limits>
 
-#include "bench/support/half.hpp"
+#include "common/half.hpp"
 
 namespace clgauge {
 namespace {
