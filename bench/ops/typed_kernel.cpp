@@ -67,7 +67,7 @@ Metric throughputMetric(const std::string& name, const std::string& summary, con
           .file = file,
           .unit = units::kGOps,
           .workPerIteration = 1e9,
-          .perCycle = true,
+          .clocking = Clocking::SecondsAndCycles,
           .traits = {.passMark = 0.50, .operation = name},
           .measures = summary + ".",
           .rows = {},

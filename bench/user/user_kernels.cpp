@@ -51,7 +51,7 @@ Metric metricOf(const std::shared_ptr<const KernelFile>& file, ExpectFiles expec
       .family = Family::User,
       .file = file->path.string(),
       .unit = file->unit,
-      .fixedSize = true,
+      .memory = MemoryUse::Fixed,
       .measures = fmt::format("The kernel {} of {}.", file->kernel, file->path.filename().string()),
       .method = "Its buffers are reset before every launch, and its outputs checked after it.",
       .rows = {}};

@@ -45,7 +45,8 @@ std::string manPage() {
   }
   text += ".SH LEVEL 0\n";
   for (const Metric& metric : catalogue()) {
-    if (metric.level0) text += fmt::format(".TP\n.B {}\n{}\n", metric.name, roff(metric.measures));
+    if (metric.isLevel0())
+      text += fmt::format(".TP\n.B {}\n{}\n", metric.name, roff(metric.measures));
   }
   return text + fmt::format(".SH EXIT STATUS\n{}\n", kExitCodeHelp);
 }

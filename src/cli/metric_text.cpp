@@ -112,9 +112,10 @@ std::string markdownSections(const std::vector<const Metric*>& metrics) {
   std::map<std::string, std::string> firstWith;
   std::string text;
   for (const Metric* metric : metrics) {
-    text += fmt::format("\n### `{}` ({})\n\n{}\n", metric->name, unitsOf(*metric),
-                        page.paragraph(metric->measures +
-                                       (metric->level0 ? " It is part of the default run." : "")));
+    text +=
+        fmt::format("\n### `{}` ({})\n\n{}\n", metric->name, unitsOf(*metric),
+                    page.paragraph(metric->measures +
+                                   (metric->isLevel0() ? " It is part of the default run." : "")));
     for (auto [title, detail] : detailsOf(*metric)) {
       if (detail == metric->method || detail == metric->versusShoc) {
         const auto [first, isNew] = firstWith.try_emplace(detail, metric->name);
@@ -177,7 +178,7 @@ std::string metricsOverview(const std::vector<Metric>& metrics, const Style& con
     text += style.bold(fmt::format("{} ({})\n", heading, word));
     std::vector<std::string> others;
     for (const Metric* metric : members) {
-      if (metric->level0) {
+      if (metric->isLevel0()) {
         const std::string sentence = firstSentence(metric->measures);
         text += style.beside("* " + metric->name, sentence.substr(0, sentence.find(", ")),
                              kDescriptionColumn);
@@ -211,7 +212,7 @@ std::string metricsInFull(const std::vector<Metric>& metrics, const Style& conso
   std::string text;
   for (const Metric& metric : metrics) {
     text += fmt::format("{}{} ({}, {})\n{}", text.empty() ? "" : "\n", style.bold(metric.name),
-                        unitsOf(metric), metric.level0 ? "in the default run" : "on request",
+                        unitsOf(metric), metric.isLevel0() ? "in the default run" : "on request",
                         style.paragraph(metric.measures, 2));
     for (const auto& [title, detail] : detailsOf(metric)) {
       text += style.beside(fmt::format("  {}:", title), detail, 17);

@@ -15,12 +15,12 @@ void printJson(const std::vector<Metric>& chosen) {
     auto rows = nlohmann::ordered_json::array();
     for (const RowSpec& row : metric.rows) {
       rows.push_back({{"name", RowName{metric.name, row.parameters}.full()},
-                      {"default", metric.level0 && row.use != RowUse::OnRequest},
+                      {"default", metric.isLevel0() && row.use != RowUse::OnRequest},
                       {"headline", row.use == RowUse::Headline}});
       if (row.unit) rows.back()["unit"] = row.unit->name;
     }
     metrics.push_back({{"name", metric.name},
-                       {"level0", metric.level0},
+                       {"level0", metric.isLevel0()},
                        {"unit", metric.unit.name},
                        {"description", metric.measures},
                        {"method", metric.method},

@@ -83,7 +83,7 @@ std::vector<MetricNote> metricNotes() {
   std::vector<MetricNote> notes;
   for (const Metric& metric : catalogue()) {
     notes.push_back(
-        {metric.name, metric.measures, titleOf(metric.family), metric.level0, metric.title});
+        {metric.name, metric.measures, titleOf(metric.family), metric.isLevel0(), metric.title});
   }
   return notes;
 }

@@ -159,7 +159,7 @@ std::map<std::string, double> DeviceMonitor::windowCounters() {
 std::map<std::string, double> DeviceMonitor::counters(const RowState& row,
                                                       double secondsPerIteration) {
   if (row.plan && row.plan->windowSeconds > 0) return windowCounters();
-  if (!row.metric->perCycle) return {};
+  if (row.metric->clocking != Clocking::SecondsAndCycles) return {};
   if (clockIsFromSensors_) {
     if (const auto megahertz = telemetry_.rowSoFar().clockMhz) clockMhz_ = megahertz;
   }

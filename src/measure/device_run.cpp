@@ -15,7 +15,7 @@ const char* rateKey(const Unit& unit) {
 
 // The peaks of memory and of the bus don't rest on the cores' clock.
 bool needsClock(const RowState& row) {
-  return row.metric->perCycle ||
+  return row.metric->clocking == Clocking::SecondsAndCycles ||
          (row.limitedBy != Resource::None && row.limitedBy != Resource::GlobalMemory &&
           row.limitedBy != Resource::Bus);
 }

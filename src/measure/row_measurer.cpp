@@ -194,7 +194,7 @@ void RowMeasurer::size(RowState& row, Plan& plan) {
 // What a driver really allows shows only in use, so a row that hits a limit is built again in it.
 Plan RowMeasurer::makePlan(RowState& row) {
   Plan plan{.budget = budget_, .maxGroupSize = device_.facts.maxGroupSize};
-  if (row.metric->wholeMemory && settings_.maxMemory == 0) {
+  if (row.metric->memory == MemoryUse::Whole && settings_.maxMemory == 0) {
     plan.budget = memoryBudget(device_.facts, hostMemory_, device_.facts.globalMemory);
   }
   std::string allocationFailure;
@@ -216,7 +216,7 @@ Plan RowMeasurer::makePlan(RowState& row) {
       const std::string reason =
           fmt::format("too little memory ({}). {}", allocationFailure, kOthersMayHoldMemory);
       // A row of fixed size may be too large; for any other, some size should have worked.
-      if (!row.metric->fixedSize) throw RowError(ReasonCode::RefusedMemory, reason);
+      if (row.metric->memory != MemoryUse::Fixed) throw RowError(ReasonCode::RefusedMemory, reason);
       throw Unsupported(reason, ReasonCode::RefusedMemory);
     } catch (const std::exception& error) {
       if (!meansOutOfMemory(error) || !access_ || access_->memoryHeld() == 0) throw;

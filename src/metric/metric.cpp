@@ -76,7 +76,8 @@ const std::vector<Metric>& catalogue() {
   if (validated == metrics.size()) return metrics;
   validate(metrics);
   std::stable_sort(metrics.begin(), metrics.end(), [](const Metric& a, const Metric& b) {
-    return std::tie(b.level0, a.family, a.file) < std::tie(a.level0, b.family, b.file);
+    return std::forward_as_tuple(b.isLevel0(), a.family, a.file) <
+           std::forward_as_tuple(a.isLevel0(), b.family, b.file);
   });
   validated = metrics.size();
   return metrics;

@@ -25,6 +25,26 @@ enum class RowUse {
   Headline,   // as Default, and the best of these rows is the metric's headline
 };
 
+enum class Inclusion {
+  Level0,    // in the default run
+  ByFilter,  // in any run whose filter matches it
+  ByName,    // too long for --benchmark_filter=all
+};
+
+enum class MemoryUse {
+  Fitted,  // as much as suits the device, within the memory cap
+  Fixed,   // a row's name fixes it, so a small device may lack room
+  Whole,   // all of a discrete device's
+};
+
+// What `ab` and `bisect` give the sides in turn.
+enum class TurnUnit { Launch, Process };
+
+enum class Clocking {
+  Seconds,
+  SecondsAndCycles,  // rows carry `per_cycle`, or `cycles` if they are times
+};
+
 struct RowSpec {
   Parameters parameters;  // texts before whole numbers
   RowUse use = RowUse::OnRequest;
@@ -42,21 +62,19 @@ struct Metric {
   std::string name;
   Family family = Family::User;
   std::string file;  // that registered it
-  bool level0 = false;
+  Inclusion inclusion = Inclusion::ByFilter;
   Unit unit = units::kGBps;
   // The bytes, flops or operations that `real_time` stands for; 1 for a latency.
   double workPerIteration = 1;
   std::string workParameter;  // a parameter that gives that amount instead
   Resource limitedBy = Resource::None;
-  bool perCycle = false;    // rows also carry `per_cycle`, or `cycles` if they are times
-  bool fixedSize = false;   // a row's name fixes its memory, so a small device may lack room for it
-  bool onlyByName = false;  // too long for --benchmark_filter=all
-  bool needsOwnProcess = false;  // `ab` gives it whole processes in turn, not single launches
-  bool wholeMemory = false;      // may hold all of a discrete device's memory
-  double windowSeconds = 0;      // above 0, each repetition lasts this long by the wall clock
-  std::string shareOf;           // the metric that the summary reads this one against
-  MetricTraits traits;           // for the commands that read its results
-  std::string title;             // of a Level-0 metric
+  Clocking clocking = Clocking::Seconds;
+  MemoryUse memory = MemoryUse::Fitted;
+  TurnUnit turn = TurnUnit::Launch;
+  double windowSeconds = 0;  // above 0, each repetition lasts this long by the wall clock
+  std::string shareOf;       // the metric that the summary reads this one against
+  MetricTraits traits;       // for the commands that read its results
+  std::string title;         // of a Level-0 metric
   std::string measures;
   std::string method;
   std::string versusShoc;
@@ -67,6 +85,10 @@ struct Metric {
   Factory make;
   // Figures for the summary that are read off the rows measured so far, such as a curve's knees.
   std::function<std::vector<Headline>(const Result&)> derive;
+  // Keys for the context of a run that could select it.
+  std::function<Context()> context;
+
+  bool isLevel0() const { return inclusion == Inclusion::Level0; }
 };
 
 // The reference lasts until the next call of this or of catalogue().

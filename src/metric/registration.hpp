@@ -50,7 +50,7 @@ class Registration {
   // Part of the default run, whose summary calls it by a title of two or three plain words.
   Self Level0(std::string title) const {
     set(&Metric::title, std::move(title));
-    return set(&Metric::level0, true);
+    return set(&Metric::inclusion, Inclusion::Level0);
   }
   Self Unit(const clgauge::Unit& unit) const { return set(&Metric::unit, unit); }
   Self WorkPerIteration(double work) const { return set(&Metric::workPerIteration, work); }
@@ -58,11 +58,11 @@ class Registration {
     return set(&Metric::workParameter, std::move(name));
   }
   Self LimitedBy(Resource resource) const { return set(&Metric::limitedBy, resource); }
-  Self PerCycle() const { return set(&Metric::perCycle, true); }
-  Self FixedSize() const { return set(&Metric::fixedSize, true); }
-  Self OnlyByName() const { return set(&Metric::onlyByName, true); }
-  Self NeedsOwnProcess() const { return set(&Metric::needsOwnProcess, true); }
-  Self WholeMemory() const { return set(&Metric::wholeMemory, true); }
+  Self PerCycle() const { return set(&Metric::clocking, Clocking::SecondsAndCycles); }
+  Self FixedSize() const { return set(&Metric::memory, MemoryUse::Fixed); }
+  Self OnlyByName() const { return set(&Metric::inclusion, Inclusion::ByName); }
+  Self NeedsOwnProcess() const { return set(&Metric::turn, TurnUnit::Process); }
+  Self WholeMemory() const { return set(&Metric::memory, MemoryUse::Whole); }
   Self Windows(double seconds) const { return set(&Metric::windowSeconds, seconds); }
   Self ShareOf(std::string metric) const { return set(&Metric::shareOf, std::move(metric)); }
   Self Derive(decltype(Metric::derive) derive) const {

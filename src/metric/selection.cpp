@@ -44,11 +44,13 @@ std::vector<SelectedRow> selectRows(const std::vector<Metric>& metrics, const st
   const bool hasUsers = std::any_of(metrics.begin(), metrics.end(), isUsers);
   std::vector<SelectedRow> rows;
   for (const Metric& metric : metrics) {
-    if (metric.onlyByName && (excludes || filter.find(metric.name) == std::string::npos)) continue;
+    if (metric.inclusion == Inclusion::ByName &&
+        (excludes || filter.find(metric.name) == std::string::npos))
+      continue;
     for (const RowSpec& spec : metric.rows) {
       SelectedRow row = rowOf(metric, spec);
       const bool byDefault =
-          hasUsers ? isUsers(metric) : metric.level0 && spec.use != RowUse::OnRequest;
+          hasUsers ? isUsers(metric) : metric.isLevel0() && spec.use != RowUse::OnRequest;
       const bool wanted = filter.empty() ? byDefault : expression.matches(row.name.full());
       if (wanted) rows.push_back(std::move(row));
     }

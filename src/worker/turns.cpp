@@ -51,7 +51,9 @@ RowState& TurnServer::begin(const Message& request) {
 
 Message TurnServer::size(RowState& row) {
   const Metric& metric = *row.metric;
-  if (metric.needsOwnProcess || metric.wholeMemory || metric.windowSeconds > 0) return Sizing{};
+  if (metric.turn == TurnUnit::Process || metric.memory == MemoryUse::Whole ||
+      metric.windowSeconds > 0)
+    return Sizing{};
   RowMeasurer& measurer = run_.measurer();
   measurer.prepare(row);
   Sizing sizing;
@@ -103,7 +105,7 @@ Message TurnServer::launch(RowState& row) {
   // would be most of a very short launch, so one that does not count comes first.
   constexpr double kShortSeconds = 250e-6;
   const bool isShort = !seconds_.empty() && seconds_.back() < kShortSeconds;
-  if (isShort || row.metric->fixedSize) measurer.launchInTurn(row);
+  if (isShort || row.metric->memory == MemoryUse::Fixed) measurer.launchInTurn(row);
   const auto seconds = measurer.launchInTurn(row);
   if (!seconds) return troubleOf(row);
   seconds_.push_back(*seconds);

@@ -16,7 +16,7 @@ TEST(Catalogue, EveryMetricRunsOnPocl) {
   ASSERT_EQ(run.exitCode, 0) << run;
   EXPECT_EQ(run.result.rows.size() + run.result.omitted.size(), catalogue().size());
   for (const Metric& metric : catalogue()) {
-    if (!metric.level0) continue;
+    if (!metric.isLevel0()) continue;
     EXPECT_GT(run.row(RowName{metric.name, metric.rows[0].parameters}.brief()).median, 0);
   }
 }

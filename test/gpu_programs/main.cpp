@@ -112,7 +112,7 @@ void listAll(const Lister& lister) {
   });
   for (const Metric& metric : catalogue()) {
     // These time the compiler or a process, on programs that differ in every launch.
-    if (metric.needsOwnProcess) continue;
+    if (metric.turn == TurnUnit::Process) continue;
     for (const RowSpec& spec : metric.rows) {
       const RowName row{metric.name, spec.parameters};
       lister.list(row.brief(), [&](DeviceAccess& device) { buildKernels(metric, row, device); });

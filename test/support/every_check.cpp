@@ -37,7 +37,8 @@ void expectEveryCheckToCatch(const std::string& action, const Words& rows, const
 }
 
 Words inAll(const Words& rows) {
-  return ofMetricsWhere(rows, [](const Metric& metric) { return !metric.onlyByName; });
+  return ofMetricsWhere(rows,
+                        [](const Metric& metric) { return metric.inclusion != Inclusion::ByName; });
 }
 
 Words movingData(const Words& rows) {

@@ -54,7 +54,7 @@ TEST(InstructionTable, HasManyOperationsWithOneRowOfEachName) {
   for (const Metric& metric : catalogue()) {
     if (!metric.name.starts_with("op_")) continue;
     EXPECT_TRUE(metrics.insert(metric.name).second) << metric.name;
-    EXPECT_TRUE(metric.perCycle) << metric.name;
+    EXPECT_EQ(metric.clocking, Clocking::SecondsAndCycles) << metric.name;
     for (const RowSpec& row : metric.rows) {
       EXPECT_TRUE(rows.insert(RowName{metric.name, row.parameters}.brief()).second);
     }
