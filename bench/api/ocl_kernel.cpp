@@ -37,7 +37,7 @@ class Build : public Fixture {
 
   Events launch(const Launch& launch) override {
     const DriverCall call("clCreateKernel");
-    kernel_.handle = cl::Kernel(device_.shared().build(source_, ""), name_.c_str());
+    kernel_.handle = cl::Kernel(device_.shared().build(source_, kCompilerOptions), name_.c_str());
     return {enqueue(1, word_, launch.salt)};
   }
 

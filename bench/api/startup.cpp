@@ -20,7 +20,7 @@ enum class Form { Source, Binary };
 
 std::string binaryOf(const DeviceContext& shared, const std::string& source) {
   const DriverCall call("clGetProgramInfo");
-  const auto binaries = shared.build(source, "").getInfo<CL_PROGRAM_BINARIES>();
+  const auto binaries = shared.build(source, kCompilerOptions).getInfo<CL_PROGRAM_BINARIES>();
   if (binaries.empty() || binaries.front().empty()) {
     throw Unsupported("the driver gives no program binary");
   }

@@ -40,7 +40,7 @@ class ColdBuild : public Fixture {
   }
 
   Events launch(const Launch& launch) override {
-    const cl::Program built = device_.shared().build(source_, "");
+    const cl::Program built = device_.shared().build(source_, kCompilerOptions);
     for (const std::string& name : program_.kernels) kernels_[name] = kernelOf(built, name);
     return application_.solve(kernels_, whole(launch));
   }

@@ -103,6 +103,16 @@ std::string nearestChoice(std::string_view word, const std::vector<std::string>&
   return nearest;
 }
 
+std::string didYouMean(std::string_view word, const std::vector<std::string>& choices) {
+  const std::string nearest = nearestChoice(word, choices);
+  if (nearest.empty() || word.size() > 2 * nearest.size()) return {};
+  // Two letters that have changed places count as two edits.
+  const std::size_t mostEdits = word.size() < 4 ? 1 : std::max<std::size_t>(2, word.size() / 4);
+  const bool isNear = editDistance(lowerCase(word), lowerCase(nearest)) <= mostEdits ||
+                      (word.size() > 3 && containsIgnoringCase(nearest, word));
+  return isNear ? "; did you mean '" + printable(nearest) + "'?" : "";
+}
+
 std::size_t columnsOf(std::string_view text) {
   return utf8::utf8to32(utf8::replace_invalid(text)).size();
 }

@@ -22,6 +22,9 @@ std::optional<double> parseNumber(std::string_view text);
 // The choice that takes the fewest edits to reach from `word`; empty if there are no choices.
 std::string nearestChoice(std::string_view word, const std::vector<std::string>& choices);
 
+// "; did you mean 'x'?" if a choice is a near miss, and otherwise nothing.
+std::string didYouMean(std::string_view word, const std::vector<std::string>& choices);
+
 // Characters, not bytes, of valid UTF-8.
 std::size_t columnsOf(std::string_view text);
 

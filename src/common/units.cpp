@@ -43,6 +43,16 @@ std::string formatByteSize(std::uint64_t bytes) {
   return fmt::format("{:.4g} {}", value, kNames.at(power));
 }
 
+Prefixed withFittingPrefix(double value, const Unit& unit) {
+  Prefixed shown{value, std::string(unit.name)};
+  if (!unit.isRate() || !unit.name.starts_with('G')) return shown;
+  for (const char* prefix : {"M", "k", ""}) {
+    if (!(shown.value > 0 && shown.value < 1)) break;
+    shown = {1000 * shown.value, fmt::format("{}{}", prefix, unit.name.substr(1))};
+  }
+  return shown;
+}
+
 std::string formatFigure(double value) {
   if (!std::isfinite(value) || value == 0) return fmt::format("{}", value);
   const int wholeDigits = static_cast<int>(std::floor(std::log10(std::abs(value)))) + 1;

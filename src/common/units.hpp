@@ -52,4 +52,12 @@ std::string formatByteSize(std::uint64_t bytes);
 // Four significant digits or all whole ones, with no exponent: "66,650", "55.30", "0.6012".
 std::string formatFigure(double value);
 
+// For showing a rate below 1 with a smaller prefix: 0.008 GOP/s is 8 MOP/s. Any other figure keeps
+// its unit.
+struct Prefixed {
+  double value = 0;
+  std::string unit;
+};
+Prefixed withFittingPrefix(double value, const Unit& unit);
+
 }  // namespace clgauge

@@ -1,5 +1,6 @@
 #include "device/device_context.hpp"
 
+#include <dlfcn.h>
 #include <fmt/format.h>
 
 #include "common/text.hpp"
@@ -12,13 +13,23 @@ namespace clgauge {
 namespace {
 
 std::string buildLog(const cl::Program& program, const cl::Device& device) {
-  constexpr std::size_t kLongestLog = 2000;
   try {
-    const std::string log = program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device);
-    return std::string(trimmed(log).substr(0, kLongestLog));
+    return std::string(trimmed(program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device)));
   } catch (const cl::Error&) {
     return "the driver gave no build log";
   }
+}
+
+// Looked up when it is needed, since a loader of OpenCL 1.2 doesn't have it.
+cl::Program programOfSpirv(const cl::Context& context, const std::string& module) {
+  constexpr const char* kName = "clCreateProgramWithIL";
+  using Create = cl_program(cl_context, const void*, std::size_t, cl_int*);
+  auto* create = reinterpret_cast<Create*>(dlsym(RTLD_DEFAULT, kName));
+  cl_int status = CL_INVALID_OPERATION;
+  cl_program program =
+      create == nullptr ? nullptr : create(context(), module.data(), module.size(), &status);
+  if (status != CL_SUCCESS) throw cl::Error(status, kName);
+  return cl::Program(program);
 }
 
 }  // namespace
@@ -58,15 +69,17 @@ cl::Program DeviceContext::build(const std::string& source, const std::string& o
 }
 
 cl::Program DeviceContext::compile(const std::string& source, const std::string& options) const {
-  cl::Program program(context_, source);
-  const std::string allOptions = fmt::format("{} {}", kCompilerOptions, options);
-  const cl_int status =
-      clBuildProgram(program(), 1, &device_(), allOptions.c_str(), nullptr, nullptr);
+  constexpr std::size_t kLongestLog = 2000;
+  cl::Program program =
+      isSpirv(source) ? programOfSpirv(context_, source) : cl::Program(context_, source);
+  const cl_int status = clBuildProgram(program(), 1, &device_(), options.c_str(), nullptr, nullptr);
   if (status == CL_SUCCESS) return program;
   const auto platform = cl::Platform(device_.getInfo<CL_DEVICE_PLATFORM>());
-  throw BuildError(fmt::format("clBuildProgram: {}: {}{}", errorName(status),
-                               buildLog(program, device_),
-                               kernelCacheAdvice(platform.getInfo<CL_PLATFORM_NAME>())));
+  const std::string log = buildLog(program, device_);
+  throw BuildError(
+      fmt::format("clBuildProgram: {}: {}{}", errorName(status), log.substr(0, kLongestLog),
+                  kernelCacheAdvice(platform.getInfo<CL_PLATFORM_NAME>())),
+      log);
 }
 
 cl::Program DeviceContext::program(const std::string& source, const std::string& options) {

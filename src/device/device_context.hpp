@@ -12,15 +12,20 @@
 
 namespace clgauge {
 
-// No fast-math flag: they let a compiler fold the work away. Warnings would land on the console.
-// No -cl-std either: PoCL 7.1 refuses 2.0, and loses its image functions with 1.2.
+// For the built-in kernels. No fast-math flag: they let a compiler fold the work away. Warnings
+// would land on the console. No -cl-std either: PoCL 7.1 refuses 2.0, and loses its image functions
+// with 1.2.
 constexpr const char* kCompilerOptions = "-w";
 
-// The message holds the driver's build log.
+// The message holds the start of the driver's build log.
 class BuildError : public std::runtime_error {
  public:
-  using std::runtime_error::runtime_error;
+  BuildError(const std::string& message, std::string wholeLog)
+      : std::runtime_error(message), log(std::move(wholeLog)) {}
+  std::string log;
 };
+
+inline bool isSpirv(std::string_view code) { return code.starts_with("\x03\x02\x23\x07"); }
 
 // "clEnqueueNDRangeKernel: CL_OUT_OF_RESOURCES" for an OpenCL error, else its own message.
 std::string describe(const std::exception& error);
@@ -39,7 +44,7 @@ class DeviceContext {
   const cl::CommandQueue& queue() const { return queue_; }
   bool hasProfiling() const { return hasProfiling_; }
 
-  // `options` come after kCompilerOptions. `program` builds each distinct request only once, and
+  // `source` is OpenCL C or a SPIR-V module. `program` builds each distinct request only once, and
   // two threads may call it.
   cl::Program build(const std::string& source, const std::string& options) const;
   cl::Program program(const std::string& source, const std::string& options);

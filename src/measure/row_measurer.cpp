@@ -165,6 +165,11 @@ void RowMeasurer::size(RowState& row, Plan& plan) {
   row.stopwatch = row.eventsWrong ? Stopwatch() : audit_.stopwatchFor(plan.shape.span);
   const bool usesEvents = row.stopwatch.usesEvents();
   if (!usesEvents || plan.shape.span != Span::Execution) quietenHost();
+  if (plan.shape.mostRepetitions > 0) {
+    plan.launches = 1;
+    plan.repetitions = std::min(settings_.repetitions, plan.shape.mostRepetitions);
+    return;
+  }
 
   Trials trials([&](const Launch& launch) {
     const Launch next = nextLaunch(row, plan.shape, launch);

@@ -23,7 +23,7 @@ std::string enabling(const Feature* feature) {
 
 bool builds(DeviceContext& shared, const std::string& source) {
   try {
-    shared.program(source, "");
+    shared.program(source, kCompilerOptions);
     return true;
   } catch (const BuildError&) {
     return false;
@@ -124,23 +124,29 @@ cl::Buffer DeviceAccess::keptBuffer(std::uint64_t bytes, Kept purpose,
 
 cl::Image2D DeviceAccess::image(const cl::ImageFormat& format, std::size_t texelBytes,
                                 std::size_t width, std::size_t height) {
+  const cl_image_desc shape = {CL_MEM_OBJECT_IMAGE2D, width, height};
+  const std::uint64_t bytes = std::uint64_t{texelBytes} * width * height;
+  return cl::Image2D(image(format, shape, bytes, CL_MEM_READ_WRITE).get(), true);
+}
+
+cl::Memory DeviceAccess::image(const cl::ImageFormat& format, const cl_image_desc& shape,
+                               std::uint64_t bytes, cl_mem_flags access) {
   endRehearsal();
   const DriverCall call("clCreateImage");
   std::vector<cl::ImageFormat> formats;
-  shared_.context().getSupportedImageFormats(CL_MEM_READ_WRITE, CL_MEM_OBJECT_IMAGE2D, &formats);
+  shared_.context().getSupportedImageFormats(access, shape.image_type, &formats);
   const bool listed = std::any_of(formats.begin(), formats.end(), [&](const auto& candidate) {
     return candidate.image_channel_order == format.image_channel_order &&
            candidate.image_channel_data_type == format.image_channel_data_type;
   });
   const Unsupported noFormat("the device lacks this image format");
   if (!listed) throw Unsupported(noFormat);
-  reserve(std::uint64_t{texelBytes} * width * height);
-  try {
-    return {shared_.context(), CL_MEM_READ_WRITE, format, width, height};
-  } catch (const cl::Error& error) {
-    if (error.err() == CL_IMAGE_FORMAT_NOT_SUPPORTED) throw Unsupported(noFormat);
-    throw;
-  }
+  reserve(bytes);
+  cl_int status = CL_SUCCESS;
+  cl_mem made = clCreateImage(shared_.context()(), access, &format, &shape, nullptr, &status);
+  if (status == CL_IMAGE_FORMAT_NOT_SUPPORTED) throw Unsupported(noFormat);
+  if (status != CL_SUCCESS) throw cl::Error(status, "clCreateImage");
+  return cl::Memory(made, false);
 }
 
 cl::Buffer DeviceAccess::pinnedBuffer(std::uint64_t bytes) {
@@ -167,23 +173,22 @@ std::span<std::uint32_t> DeviceAccess::pageableWords(std::uint64_t bytes) {
   return {static_cast<std::uint32_t*>(pages_.back().get()), bytes / sizeof(std::uint32_t)};
 }
 
-cl::Program DeviceAccess::program(const KernelSpec& spec) {
-  if (use_ == Use::Measuring) undoDriverSideEffects();
-  std::string options = spec.file.empty() ? "" : fmt::format("-DGROUP={}", spec.groupSize);
+Kernel DeviceAccess::kernel(const KernelSpec& spec) {
+  std::string options = kCompilerOptions;
+  if (!spec.file.empty()) options += fmt::format(" -DGROUP={}", spec.groupSize);
   for (const Parameter& define : spec.defines) {
     options += fmt::format(" -D{}={}", define.name, define.value);
   }
   if (!spec.options.empty()) options += " " + spec.options;
   const auto& files = kernelFiles();
-  const std::string source = spec.file.empty()
-                                 ? spec.prelude + spec.source
-                                 : fmt::format("{}{}#line 1\n{}", files.at("common.cl"),
-                                               spec.prelude, files.at(spec.file));
-  if (dump_ != nullptr) dump_->willBuild(spec.name, enabling(spec.feature) + source, options);
+  const std::string code =
+      enabling(spec.feature) + (spec.file.empty()
+                                    ? spec.prelude + spec.source
+                                    : fmt::format("{}{}#line 1\n{}", files.at("common.cl"),
+                                                  spec.prelude, files.at(spec.file)));
   try {
-    return shared_.program(enabling(spec.feature) + source, options);
+    return kernel({code, options, code}, spec.name, spec.groupSize);
   } catch (const BuildError& error) {
-    if (dump_ != nullptr) dump_->buildFailed(error.what());
     if (spec.feature != nullptr && !builds(shared_, enabling(spec.feature) + spec.feature->probe) &&
         builds(shared_, "kernel void plain(global uint* out) { *out = 1; }")) {
       throw Unsupported(fmt::format("the driver's compiler doesn't take {}: {}", spec.feature->name,
@@ -193,25 +198,34 @@ cl::Program DeviceAccess::program(const KernelSpec& spec) {
   }
 }
 
-Kernel DeviceAccess::kernel(const KernelSpec& spec) {
-  const cl::Program built = program(spec);
+Kernel DeviceAccess::kernel(const ProgramSource& source, const std::string& name,
+                            std::uint32_t groupSize) {
+  if (use_ == Use::Measuring) undoDriverSideEffects();
+  if (dump_ != nullptr) dump_->willBuild(name, source.dumped, source.options);
+  cl::Program built;
+  try {
+    built = shared_.program(source.code, source.options);
+  } catch (const BuildError& error) {
+    if (dump_ != nullptr) dump_->buildFailed(error.log);
+    throw;
+  }
   const DriverCall call("clCreateKernel");
-  const cl::Kernel handle(built, spec.name.c_str());
+  const cl::Kernel handle(built, name.c_str());
   if (dump_ != nullptr) dump_->built(handle, built, shared_.device());
   std::size_t stated = 0;
   const cl_int status = clGetKernelWorkGroupInfo(
       handle(), shared_.device()(), CL_KERNEL_WORK_GROUP_SIZE, sizeof stated, &stated, nullptr);
   const std::size_t limit = kernelGroupLimit(facts_, status == CL_SUCCESS ? stated : 0);
-  if (limit < spec.groupSize) throw GroupTooLarge(limit);
-  return {handle, spec.groupSize};
+  if (limit < groupSize) throw GroupTooLarge(limit);
+  return {handle, groupSize};
 }
 
 cl::Event DeviceAccess::enqueue(const cl::Kernel& kernel, const cl::NDRange& global,
-                                const cl::NDRange& local) {
+                                const cl::NDRange& local, const cl::NDRange& offset) {
   endRehearsal();
   if (dump_ != nullptr) dump_->willLaunch(kernel, global, local);
   cl::Event event;
-  shared_.queue().enqueueNDRangeKernel(kernel, cl::NullRange, global, local, nullptr, &event);
+  shared_.queue().enqueueNDRangeKernel(kernel, offset, global, local, nullptr, &event);
   return event;
 }
 

@@ -42,6 +42,13 @@ struct KernelSpec {
   std::string options;  // more for the compiler
 };
 
+// A program as the driver gets it.
+struct ProgramSource {
+  std::string code;  // OpenCL C, or a SPIR-V module
+  std::string options;
+  std::string dumped;  // what --dump saves as the code
+};
+
 struct Kernel {
   cl::Kernel handle;
   std::uint32_t groupSize = 1;
@@ -95,6 +102,8 @@ class DeviceAccess {
                         const std::function<void(const cl::Buffer&)>& fill);
   cl::Image2D image(const cl::ImageFormat& format, std::size_t texelBytes, std::size_t width,
                     std::size_t height);
+  cl::Memory image(const cl::ImageFormat& format, const cl_image_desc& shape, std::uint64_t bytes,
+                   cl_mem_flags access);
   // Both last as long as this object. Pinned memory is a mapped CL_MEM_ALLOC_HOST_PTR buffer.
   std::span<std::uint32_t> pinnedWords(std::uint64_t bytes);
   std::span<std::uint32_t> pageableWords(std::uint64_t bytes);
@@ -103,6 +112,8 @@ class DeviceAccess {
   void reportTo(RowDump& dump) { dump_ = &dump; }
 
   Kernel kernel(const KernelSpec& spec);
+  // Adds nothing to the program or its options.
+  Kernel kernel(const ProgramSource& source, const std::string& name, std::uint32_t groupSize);
 
   template <typename... Arguments>
   cl::Event launch(Kernel& kernel, std::uint64_t groups, const Arguments&... arguments) {
@@ -118,6 +129,10 @@ class DeviceAccess {
     (kernel.handle.setArg(index++, arguments), ...);
     return enqueue(kernel.handle, global, local);
   }
+
+  // With the arguments that the kernel already has.
+  cl::Event enqueue(const cl::Kernel& kernel, const cl::NDRange& global, const cl::NDRange& local,
+                    const cl::NDRange& offset = cl::NullRange);
 
   // These two don't wait.
   cl::Event send(const cl::Buffer& to, std::uint64_t offset, std::span<const std::byte> from);
@@ -149,8 +164,6 @@ class DeviceAccess {
   void endRehearsal() const;
   void reserve(std::uint64_t bytes);
   void reserveOnHost(std::uint64_t bytes);
-  cl::Event enqueue(const cl::Kernel& kernel, const cl::NDRange& global, const cl::NDRange& local);
-  cl::Program program(const KernelSpec& spec);
 
   DeviceContext& shared_;
   DeviceFacts facts_;

@@ -38,8 +38,8 @@ void RowDump::willBuild(const std::string& kernel, const std::string& source,
   for (const char* ofEarlierRun : {".log", ".bin", ".launch"}) {
     std::filesystem::remove(folder_ / (stem + ofEarlierRun));
   }
-  replaceFile(folder_ / (stem + ".cl"), source);
-  replaceFile(folder_ / (stem + ".options"), fmt::format("{} {}\n", kCompilerOptions, options));
+  replaceFile(folder_ / (stem + (isSpirv(source) ? ".spv" : ".cl")), source);
+  replaceFile(folder_ / (stem + ".options"), options + '\n');
 }
 
 void RowDump::buildFailed(const std::string& log) const {
