@@ -15,13 +15,10 @@ ExitCode compareSetUps(const Arguments& arguments) {
   contest.a = setUpOf(arguments, {"A", "a", arguments.list("a")});
   contest.b = setUpOf(arguments, {"B", "b", arguments.list("b")});
   contest.keptIn = arguments.text("keep");
-  const ContestOutcome outcome = runContest(contest);
-  if (!contest.keptIn.empty())
-    keepFile(contest.keptIn / "junit.xml", comparisonJunit(outcome.comparison));
-
-  const ExitCode verdict = announce(outcome.comparison, arguments);
-  if (verdict != ExitCode::Done || !outcome.aRunOfBFailed) return verdict;
-  throw std::runtime_error("nothing regressed, but a measurement of set-up B failed");
+  requireKnownRows(contest.rules.thresholds);
+  const Comparison comparison = runContest(contest);
+  if (!contest.keptIn.empty()) keepFile(contest.keptIn / "junit.xml", comparisonJunit(comparison));
+  return announce(comparison, arguments);
 }
 
 const CommandRegistration kAbCommand({

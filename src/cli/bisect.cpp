@@ -41,7 +41,8 @@ ExitCode findCulprits(const Arguments& arguments) {
                                          .folder = std::to_string(setUps.size() + 1)}));
   }
   Contest contest = contestOf(arguments);
-  contest.rules.threshold = thresholdOf(arguments);
+  contest.rules = gateRules(arguments);
+  requireKnownRows(contest.rules.thresholds);
   contest.a = setUps.front();
   const Bisection bisection =
       bisect(varied, values, [&](std::size_t place, const std::vector<std::string>& rows) {
@@ -49,11 +50,11 @@ ExitCode findCulprits(const Arguments& arguments) {
         if (!rows.empty()) contest.rows = rows;
         contest.progress(fmt::format("comparing value {} of {} with the first: {}", place + 1,
                                      values.size(), contest.b.name));
-        return runContest(contest).comparison;
+        return runContest(contest);
       });
   std::cout << (arguments.text("format") == "json" ? bisectionJson(bisection)
                                                    : bisectionText(bisection, consoleStyle()));
-  return bisection.culprits.empty() ? ExitCode::Done : ExitCode::Failed;
+  return bisection.ends.verdict().exitCode();
 }
 
 const CommandRegistration kBisectCommand({
@@ -67,6 +68,7 @@ const CommandRegistration kBisectCommand({
           "The variable or flag that takes the values. It is an environment variable, a measuring "
           "flag such as --device, or --program for builds of clgauge."},
          thresholdFlag(),
+         failOnFlag(),
          {"format", "FORMAT", "Format of standard output.", "text", {"text", "json"}}}),
     .examples = {"bisect --vary=OCL_ICD_VENDORS v3 v5 v6 v7 --benchmark_filter=gmem"},
     .run = findCulprits,

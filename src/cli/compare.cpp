@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "analysis/compare/row_record.hpp"
 #include "cli/gate.hpp"
 #include "cli/load_result.hpp"
 #include "results/row_filter.hpp"
@@ -7,18 +8,17 @@
 namespace clgauge {
 namespace {
 
-std::vector<Result> readSide(const std::string& fileOrFolder, const RowFilter& filter) {
+// Adds the names of all its rows to `names`, whether the filter keeps them or not.
+std::vector<Result> readSide(const std::string& fileOrFolder, const RowFilter& filter,
+                             std::vector<std::string>& names) {
   std::vector<Result> runs;
   for (const auto& file : distinctResultFiles({fileOrFolder})) {
-    runs.push_back(loadResult(file));
-    filter.narrow(runs.back());
+    Result& run = runs.emplace_back(loadResult(file));
+    for (const Row& row : run.rows) names.push_back(row.name);
+    for (const Omission& omission : run.omitted) names.push_back(omission.name);
+    filter.narrow(run);
   }
   return runs;
-}
-
-bool holdsNoRow(const std::vector<Result>& runs) {
-  return std::all_of(runs.begin(), runs.end(),
-                     [](const Result& run) { return run.rows.empty() && run.omitted.empty(); });
 }
 
 ExitCode compare(const Arguments& arguments) {
@@ -26,11 +26,15 @@ ExitCode compare(const Arguments& arguments) {
   rules.paired = arguments.isOn("paired");
   const std::string filterText = arguments.text("benchmark_filter");
   const RowFilter filter(filterText);
-  const auto before = readSide(arguments.operands()[0], filter);
-  const auto after = readSide(arguments.operands()[1], filter);
-  if (!filterText.empty() && holdsNoRow(before) && holdsNoRow(after)) {
+  std::vector<std::string> names;
+  auto before = readSide(arguments.operands()[0], filter, names);
+  auto after = readSide(arguments.operands()[1], filter, names);
+  const auto matches = [&](const std::string& name) { return filter.matches(name); };
+  if (!filterText.empty() && std::ranges::none_of(names, matches)) {
     rejectFilter(filterText, distinctResultFiles({arguments.operands()[0]}).front());
   }
+  requireKnownRows(rules.thresholds, std::move(names));
+  dropRepeatedRuns(before, after, rules.paired);
   return announce(compareRuns(before, after, rules), arguments);
 }
 

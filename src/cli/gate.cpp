@@ -8,6 +8,7 @@
 
 #include "cli/load_result.hpp"
 #include "common/text.hpp"
+#include "metric/metric.hpp"
 #include "render/comparison_output.hpp"
 #include "results/row_filter.hpp"
 #include "supervisor/console.hpp"
@@ -15,30 +16,43 @@
 namespace clgauge {
 
 Flag thresholdFlag() {
-  return {"threshold", "PERCENT",
-          "The smallest change that matters. A row has regressed if its whole confidence interval "
-          "is worse than this.",
-          "5"};
+  return {.name = "threshold",
+          .value = "[REGEX=]PERCENT",
+          .help =
+              "The smallest change that matters. With REGEX it holds only for the rows that "
+              "match, and where several match, the last counts.",
+          .fallback = "5",
+          .repeats = true};
 }
 
-double thresholdOf(const Arguments& arguments) {
-  std::string text = arguments.text("threshold");
-  if (text.ends_with('%')) text.pop_back();
-  const double percent = parseNumber(text).value_or(-1);
-  if (percent < 0 || percent > 1000) arguments.reject("threshold", "a percentage from 0 to 1000");
-  return percent / 100;
+Thresholds thresholdsOf(const Arguments& arguments) {
+  Thresholds thresholds;
+  for (const std::string& value : arguments.list("threshold")) thresholds.add(value);
+  return thresholds;
+}
+
+void requireKnownRows(const Thresholds& thresholds, std::vector<std::string> rowsOfFiles) {
+  for (const Metric& metric : catalogue()) {
+    for (const RowSpec& row : metric.rows) {
+      rowsOfFiles.push_back(RowName{metric.name, row.parameters}.full());
+    }
+  }
+  thresholds.requireMatchesAmong(rowsOfFiles);
+}
+
+Flag failOnFlag() {
+  return {.name = "fail_on",
+          .value = "VERDICTS",
+          .help =
+              "More verdicts that give exit 1. Name 'inconclusive', 'unpaired' or both, with a "
+              "comma between them. Regressed, lost and failed rows always give it. Name "
+              "'regressed' to get exit 0, and not 4, where there is no answer.",
+          .repeats = true};
 }
 
 std::vector<Flag> withGateFlags(std::vector<Flag> own) {
   own.push_back(thresholdFlag());
-  own.push_back({"fail_on",
-                 "VERDICTS",
-                 "The verdicts that give exit 1. Name 'inconclusive', 'unpaired' or both, with a "
-                 "comma between them. Regressed, lost and failed rows always give it.",
-                 "regressed",
-                 {},
-                 "",
-                 true});
+  own.push_back(failOnFlag());
   own.push_back({"format",
                  "FORMAT",
                  "Format of standard output. Markdown suits a pull request. In JUnit XML, each row "
@@ -49,7 +63,7 @@ std::vector<Flag> withGateFlags(std::vector<Flag> own) {
 }
 
 ComparisonRules gateRules(const Arguments& arguments) {
-  ComparisonRules rules{.threshold = thresholdOf(arguments)};
+  ComparisonRules rules{.thresholds = thresholdsOf(arguments)};
   const std::vector<std::string> known = {"regressed", "lost", "failed", "inconclusive",
                                           "unpaired"};
   if (!arguments.given("fail_on")) return rules;
@@ -63,6 +77,7 @@ ComparisonRules gateRules(const Arguments& arguments) {
     }
     rules.inconclusiveFails |= verdict == "inconclusive";
     rules.unpairedFails |= verdict == "unpaired";
+    rules.needsAnswer &= verdict != "regressed";
   }
   return rules;
 }
@@ -81,7 +96,7 @@ ExitCode announce(const Comparison& comparison, const Arguments& arguments) {
                 : format == "junit"    ? comparisonJunit(comparison)
                 : format == "markdown" ? comparisonMarkdown(comparison)
                                        : comparisonText(comparison, consoleStyle()));
-  return comparison.passes() ? ExitCode::Done : ExitCode::Failed;
+  return comparison.verdict().exitCode();
 }
 
 }  // namespace clgauge

@@ -7,11 +7,15 @@
 #include "analysis/compare/comparison.hpp"
 #include "cli/command.hpp"
 
-// What `compare` and `ab` share.
+// What the commands that look for regressions share.
 namespace clgauge {
 
 Flag thresholdFlag();
-double thresholdOf(const Arguments& arguments);  // as a fraction
+Thresholds thresholdsOf(const Arguments& arguments);
+// Throws InputError for a threshold of rows that neither the catalogue nor the files have.
+void requireKnownRows(const Thresholds& thresholds, std::vector<std::string> rowsOfFiles = {});
+
+Flag failOnFlag();
 
 // `own` flags, then those of the gate.
 std::vector<Flag> withGateFlags(std::vector<Flag> own);

@@ -6,8 +6,7 @@
 #include "cli/command.hpp"
 #include "common/text.hpp"
 #include "metric/metric.hpp"
-#include "render/escape.hpp"
-#include "render/style.hpp"
+#include "render/table.hpp"
 
 // The man page, the Markdown page and the completion script come from the same declarations as
 // --help.
@@ -82,15 +81,17 @@ std::string markdownSection(const Command& command) {
                                  command.usage(measures ? "bench" : "bench " + command.name));
   for (const auto& example : command.examples)
     text += fmt::format("{}\n", trimmed("bench " + example));
-  text += "```\n\n| Flag | Meaning |\n|---|---|\n";
+  Table flags{{{"Flag"}, {"Meaning"}}};
   std::vector<std::string> shared;
   for (const Flag& flag : command.flags) {
     if (!measures && isMeasuringFlag(flag)) {
       shared.push_back(fmt::format("`--{}`", flag.name));
     } else {
-      text += markdownRow({fmt::format("`{}`", flag.usage()), markdownProse(flag.fullHelp())});
+      flags.add({Table::Cell::markdown(fmt::format("`{}`", flag.usage())),
+                 Table::Cell::markdown(markdownProse(flag.fullHelp()))});
     }
   }
+  text += "```\n" + flags.markdown();
   if (shared.empty()) return text;
   return text + '\n' +
          page.paragraph(fmt::format("It also takes these flags of [measuring](#measuring): {}.",

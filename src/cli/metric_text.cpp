@@ -7,7 +7,7 @@
 
 #include "cli/command.hpp"
 #include "common/text.hpp"
-#include "render/escape.hpp"
+#include "render/table.hpp"
 
 namespace clgauge {
 namespace {
@@ -96,16 +96,6 @@ std::vector<std::pair<std::string_view, std::string>> detailsOf(const Metric& me
   return details;
 }
 
-// Of a long list, only its start.
-std::string namesOf(std::vector<std::string> names) {
-  constexpr std::size_t kMostListed = 20;
-  constexpr std::size_t kStart = 5;
-  const std::size_t count = names.size();
-  if (count <= kMostListed) return fmt::to_string(fmt::join(names, ", "));
-  names.resize(kStart);
-  return fmt::format("{} and {} more", fmt::join(names, ", "), count - kStart);
-}
-
 // What several metrics share is written out for the first.
 std::string markdownSections(const std::vector<const Metric*>& metrics) {
   const Style page;
@@ -128,14 +118,15 @@ std::string markdownSections(const std::vector<const Metric*>& metrics) {
 }
 
 std::string markdownTable(const std::vector<const Metric*>& metrics) {
-  std::string text =
-      "\n| Metric | Unit | Measures | Rows | Method | `real_time` |\n|---|---|---|---|---|---|\n";
+  Table table{{{"Metric"}, {"Unit"}, {"Measures"}, {"Rows"}, {"Method"}}};
+  table.columns.push_back({.title = "`real_time`", .isMarkup = true});
+  const auto prose = Table::Cell::markdown;
   for (const Metric* metric : metrics) {
-    text += markdownRow({fmt::format("`{}`", metric->name), unitsOf(*metric), metric->measures,
-                         parametersOf(*metric, RowUse::OnRequest), metric->method,
-                         realTimeOf(*metric)});
+    table.add({prose(fmt::format("`{}`", metric->name)), unitsOf(*metric), prose(metric->measures),
+               parametersOf(*metric, RowUse::OnRequest), prose(metric->method),
+               prose(realTimeOf(*metric))});
   }
-  return text;
+  return table.markdown();
 }
 
 }  // namespace
@@ -170,6 +161,7 @@ std::string iterationOf(const Metric& metric) {
 
 std::string metricsOverview(const std::vector<Metric>& metrics, const Style& console) {
   constexpr std::size_t kDescriptionColumn = 25;
+  constexpr std::size_t kMostListed = 20;  // of a longer list, only the start is shown
   const Style style = console.within(kScreenColumns);
   std::string text;
   for (const auto& [family, word, heading] : kFamilies) {
@@ -186,7 +178,7 @@ std::string metricsOverview(const std::vector<Metric>& metrics, const Style& con
         others.push_back(metric->name);
       }
     }
-    text += style.paragraph(namesOf(others), 2);
+    text += style.paragraph(listed(others, others.size() > kMostListed ? 6 : kMostListed), 2);
   }
   return text + '\n' +
          style.paragraph(

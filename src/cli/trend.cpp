@@ -46,7 +46,7 @@ HistoryFiles readHistory(const Arguments& arguments, const TrendRules& rules) {
 
 ExitCode showTrend(const Arguments& arguments) {
   constexpr int kMostRecent = 1'000'000;
-  const TrendRules rules{thresholdOf(arguments),
+  const TrendRules rules{thresholdsOf(arguments).general(),
                          static_cast<std::size_t>(arguments.wholeNumber("recent", 0, kMostRecent))};
   const HistoryFiles history = readHistory(arguments, rules);
   Runs runs;

@@ -1,11 +1,14 @@
 #include "common/text.hpp"
 
+#include <fmt/format.h>
 #include <utf8.h>
 
 #include <algorithm>
 #include <charconv>
 #include <cmath>
 #include <numeric>
+
+#include "common/units.hpp"
 
 namespace clgauge {
 namespace {
@@ -111,6 +114,23 @@ std::string didYouMean(std::string_view word, const std::vector<std::string>& ch
   const bool isNear = editDistance(lowerCase(word), lowerCase(nearest)) <= mostEdits ||
                       (word.size() > 3 && containsIgnoringCase(nearest, word));
   return isNear ? "; did you mean '" + printable(nearest) + "'?" : "";
+}
+
+std::string counted(std::size_t count, std::string_view noun) {
+  return fmt::format(
+      "{} {}{}", count < 1000 ? std::to_string(count) : formatFigure(static_cast<double>(count)),
+      noun, count == 1 ? "" : "s");
+}
+
+std::string listed(const std::vector<std::string>& items, std::size_t most) {
+  const bool cut = items.size() > most;
+  const std::size_t shown = cut ? most - 1 : items.size();
+  std::string text;
+  for (std::size_t index = 0; index < shown; ++index) {
+    if (index > 0) text += index + 1 == items.size() ? " and " : ", ";
+    text += items[index];
+  }
+  return cut ? fmt::format("{} and {} more", text, items.size() - shown) : text;
 }
 
 std::size_t columnsOf(std::string_view text) {

@@ -25,6 +25,11 @@ std::string nearestChoice(std::string_view word, const std::vector<std::string>&
 // "; did you mean 'x'?" if a choice is a near miss, and otherwise nothing.
 std::string didYouMean(std::string_view word, const std::vector<std::string>& choices);
 
+std::string counted(std::size_t count, std::string_view noun);  // "1 run", "1,200 runs"
+
+// "a, b and c", or past `most` of them, "a, b and 7 more".
+std::string listed(const std::vector<std::string>& items, std::size_t most = 6);
+
 // Characters, not bytes, of valid UTF-8.
 std::size_t columnsOf(std::string_view text);
 

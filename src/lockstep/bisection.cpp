@@ -9,10 +9,10 @@ namespace {
 bool isBad(RowVerdict verdict) { return ComparisonRules().fails(verdict); }
 
 // Also true of a row that is inconclusive only as to whether it gained.
-bool rulesOutALoss(const RowComparison& row, double threshold) {
+bool rulesOutALoss(const RowComparison& row) {
   if (!row.interval) return false;
-  return row.unit.higherIsBetter() ? row.interval->low >= -threshold
-                                   : row.interval->high <= threshold;
+  return row.unit.higherIsBetter() ? row.interval->low >= -row.threshold
+                                   : row.interval->high <= row.threshold;
 }
 
 struct Search {
@@ -36,7 +36,7 @@ struct Search {
     const RowVerdict verdict = row == comparison.rows.end() ? RowVerdict::Unpaired : row->verdict;
     if (isBad(verdict)) {
       culprit = {culprit.lastGood, place, *row, comparison.context};
-    } else if (verdict != RowVerdict::Unpaired && rulesOutALoss(*row, comparison.rules.threshold)) {
+    } else if (verdict != RowVerdict::Unpaired && rulesOutALoss(*row)) {
       culprit.lastGood = place;
     } else {
       undecided.insert(place);

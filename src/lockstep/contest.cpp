@@ -24,7 +24,7 @@ class Referee {
     b_.kept.emplace(contest.keptIn, "b");
   }
 
-  ContestOutcome run() {
+  Comparison run() {
     const WallClock clock;
     if (contest_.launchByLaunch) startLockstep();
     Schedule schedule{.rules = contest_.rules,
@@ -33,14 +33,11 @@ class Referee {
                       .secondsSpent = [&] { return clock.seconds(); },
                       .progress = contest_.progress};
     schedule.rules.paired = true;
-    try {
-      Comparison comparison = schedule.run();
-      return {std::move(comparison), b_.anyRunFailed};
-    } catch (const NoRowsInCommon& error) {
-      // The input is not at fault where failures left nothing to compare.
-      if (a_.anyRunFailed || b_.anyRunFailed) throw std::runtime_error(error.what());
-      throw;
+    Comparison comparison = schedule.run();
+    if (b_.anyRunFailed && comparison.verdict().outcome() != Outcome::Failed) {
+      comparison.failures.emplace_back("a measurement of the new set-up failed");
     }
+    return comparison;
   }
 
  private:
@@ -54,7 +51,7 @@ class Referee {
   void startLockstep() {
     contest_.progress("sizing the launches");
     try {
-      lockstep_.emplace(contest_.a, contest_.b, contest_.rows, contest_.rules.threshold,
+      lockstep_.emplace(contest_.a, contest_.b, contest_.rows, contest_.rules.thresholds,
                         supervision_);
       noteAll(lockstep_->notes());
     } catch (const NoTurns& hindrance) {
@@ -129,6 +126,6 @@ class Referee {
 
 }  // namespace
 
-ContestOutcome runContest(const Contest& contest) { return Referee(contest).run(); }
+Comparison runContest(const Contest& contest) { return Referee(contest).run(); }
 
 }  // namespace clgauge

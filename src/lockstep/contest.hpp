@@ -21,12 +21,7 @@ struct Contest {
   std::function<void(const std::string&)> progress;
 };
 
-struct ContestOutcome {
-  Comparison comparison;
-  bool aRunOfBFailed = false;
-};
-
 // However it ends, it leaves no process or temporary file. A signal ends the process.
-ContestOutcome runContest(const Contest& contest);
+Comparison runContest(const Contest& contest);
 
 }  // namespace clgauge

@@ -50,9 +50,9 @@ std::string someOf(const std::vector<std::string>& rows) {
 
 }  // namespace
 
-Lockstep::Lockstep(const SetUp& a, const SetUp& b, const RowChoice& rows, double threshold,
+Lockstep::Lockstep(const SetUp& a, const SetUp& b, const RowChoice& rows, Thresholds thresholds,
                    const Supervision& supervision)
-    : threshold_(threshold),
+    : thresholds_(std::move(thresholds)),
       a_{a, surveyOf(a, rows, supervision)},
       b_{b, surveyOf(b, rows, supervision)},
       plan_(planTurns(a_.survey, b_.survey, availableHostMemory())) {}
@@ -112,7 +112,7 @@ void Lockstep::takeTurns(const RowPlan& row, const Round& round, const WallClock
       .launchA = [&] { return a_.worker->launch(); },
       .launchB = [&] { return b_.worker->launch(); },
       .outOfTime = [&] { return clock.seconds() > seconds || round.outOfTime(); },
-      .threshold = threshold_};
+      .threshold = thresholds_.of(row.name)};
   turns.run(random_);
   Row ofA = a_.worker->release();
   Row ofB = b_.worker->release();

@@ -16,7 +16,7 @@ namespace clgauge {
 class Lockstep {
  public:
   // Has each set-up size its rows alone. Throws NoTurns if one of them has no worker to offer.
-  Lockstep(const SetUp& a, const SetUp& b, const RowChoice& rows, double threshold,
+  Lockstep(const SetUp& a, const SetUp& b, const RowChoice& rows, Thresholds thresholds,
            const Supervision& supervision);
 
   // Those of the round's rows that take turns, in a fresh pair of workers. The first round also
@@ -46,7 +46,7 @@ class Lockstep {
   bool timersMayDiffer() const;
   std::array<Side*, 2> inOrderOf(const Round& round);
 
-  double threshold_;
+  Thresholds thresholds_;
   Side a_;
   Side b_;
   TurnPlan plan_;

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "analysis/compare/comparison_ranks.hpp"
+#include "analysis/compare/interval.hpp"
 
 namespace clgauge {
 namespace {

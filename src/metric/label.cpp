@@ -19,10 +19,6 @@ bool replace(std::string& text, std::string_view placeholder, std::string_view v
   return place != std::string::npos;
 }
 
-std::string counted(std::uint32_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", fmt::group_digits(count), noun, count == 1 ? "" : "s");
-}
-
 }  // namespace
 
 std::string eachLaunchHas(std::string_view noun, std::string_view detail) {

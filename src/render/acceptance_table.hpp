@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "render/style.hpp"
+#include "render/table.hpp"
 #include "results/result.hpp"
 
 namespace clgauge {
@@ -18,14 +18,12 @@ class AcceptanceTable {
 
   void add(const Result& result, bool passed);
 
-  std::string asText(const Style& style) const;
-  std::string asMarkdown() const;
+  std::string asText(const Style& style) const { return table_.text(style); }
+  std::string asMarkdown() const { return table_.markdown(); }
 
  private:
-  using Cells = std::vector<std::string>;
-
   std::vector<Column> columns_;
-  std::vector<Cells> lines_;  // the titles first
+  Table table_;
 };
 
 }  // namespace clgauge

@@ -27,25 +27,12 @@ std::string culpritText(const Bisection& bisection, const Culprit& culprit, cons
     text += style.paragraph("no verdict: " + value, 2);
   }
   text += style.paragraph("first bad: " + bisection.values[culprit.firstBad], 2) +
-          style.paragraph(
-              "against the oldest value, " + verdictText(row, bisection.ends.rules.threshold), 2);
+          style.paragraph("against the oldest value, " + verdictText(row), 2);
   for (const std::string& note : row.notes) text += style.paragraph(note, 4);
   for (const ContextChange& change : culprit.context) {
-    if (change.key != "driver_version") continue;
-    text +=
-        style.paragraph(fmt::format("{}: {} -> {}", change.key, change.before, change.after), 4);
+    if (change.key == "driver_version") text += style.paragraph(describe(change), 4);
   }
   return text + '\n';
-}
-
-std::string lastLineOf(const Bisection& bisection) {
-  const Comparison& ends = bisection.ends;
-  const char* outcome = !bisection.culprits.empty() ? "Found"
-                        : ends.decided() > 0        ? "Not found"
-                                                    : "Undecided";
-  return fmt::format("{}: {} of {} {} went bad from the oldest value to the newest; {} decided",
-                     outcome, bisection.culprits.size(), ends.rows.size(),
-                     ends.rows.size() == 1 ? "row" : "rows", ends.decided());
 }
 
 }  // namespace
@@ -56,13 +43,11 @@ std::string bisectionText(const Bisection& bisection, const Style& style) {
   std::string others;
   for (const RowComparison& row : bisection.ends.rows) {
     if (bisection.ends.rules.fails(row.verdict)) continue;
-    others += style.paragraph(fmt::format("{} is {}", briefName(row.name),
-                                          verdictText(row, bisection.ends.rules.threshold)),
-                              2);
+    others += style.paragraph(fmt::format("{} is {}", briefName(row.name), verdictText(row)), 2);
   }
   if (!others.empty()) text += "The other rows, newest value against oldest:\n" + others + '\n';
   for (const std::string& note : bisection.ends.notes) text += style.paragraph(note) + '\n';
-  return text + style.bold(lastLineOf(bisection)) + '\n';
+  return text + style.bold(bisection.ends.verdict().line()) + '\n';
 }
 
 std::string bisectionJson(const Bisection& bisection) {
@@ -79,7 +64,8 @@ std::string bisectionJson(const Bisection& bisection) {
                     {"high", row.interval ? Json(row.interval->high) : Json()},
                     {"notes", row.notes}});
   }
-  const Json whole = {{"vary", printable(bisection.varied)},
+  const Json whole = {{"outcome", nameOf(bisection.ends.verdict().outcome())},
+                      {"vary", printable(bisection.varied)},
                       {"rows", rows},
                       {"ends", Json::parse(comparisonJson(bisection.ends))}};
   return whole.dump(2) + '\n';

@@ -6,15 +6,12 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "common/text.hpp"
 #include "render/escape.hpp"
 #include "render/junit.hpp"
 
 namespace clgauge {
 namespace {
-
-std::string counted(std::size_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
 
 std::string verdictOf(const CheckReport& report) {
   const std::string results = counted(report.origins.size(), "result");

@@ -1,5 +1,3 @@
-#include <nlohmann/json.hpp>
-
 #include "common/json.hpp"
 #include "render/comparison_output.hpp"
 
@@ -17,6 +15,7 @@ Json toJson(const RowComparison& row) {
           {"base", orNull(row.before)},
           {"new", orNull(row.after)},
           {"unit", row.before || row.after ? Json(row.unit.name) : Json()},
+          {"threshold", row.threshold},
           {"notes", row.notes}};
 }
 
@@ -29,13 +28,22 @@ std::string comparisonJson(const Comparison& comparison) {
   }
   Json rows = Json::array();
   for (const RowComparison& row : comparison.rows) rows.push_back(toJson(row));
-  const Json whole = {
-      {"passed", comparison.passes()},       {"compared", comparison.compared()},
-      {"decided", comparison.decided()},     {"threshold", comparison.rules.threshold},
-      {"confidence", kConfidence},           {"paired", comparison.rules.paired},
-      {"sequential", comparison.sequential}, {"base_runs", comparison.runsBefore},
-      {"new_runs", comparison.runsAfter},    {"context", context},
-      {"notes", comparison.notes},           {"rows", rows}};
+  const Verdict verdict = comparison.verdict();
+  const Outcome outcome = verdict.outcome();
+  const Json whole = {{"passed", outcome == Outcome::Passed},
+                      {"outcome", nameOf(outcome)},
+                      {"reason", verdict.reason()},
+                      {"compared", comparison.compared()},
+                      {"decided", comparison.decided()},
+                      {"threshold", comparison.rules.thresholds.general()},
+                      {"confidence", kConfidence},
+                      {"paired", comparison.rules.paired},
+                      {"sequential", comparison.sequential},
+                      {"base_runs", comparison.runsBefore},
+                      {"new_runs", comparison.runsAfter},
+                      {"context", context},
+                      {"notes", comparison.notes},
+                      {"rows", rows}};
   return whole.dump(2) + '\n';
 }
 

@@ -1,5 +1,3 @@
-#include <fmt/format.h>
-
 #include "render/comparison_output.hpp"
 #include "render/junit.hpp"
 #include "results/row_name.hpp"
@@ -7,16 +5,20 @@
 namespace clgauge {
 namespace {
 
-// A row that was not decided is no pass.
-JunitCase::Outcome outcomeOf(RowVerdict verdict, const ComparisonRules& rules) {
-  if (rules.fails(verdict)) return JunitCase::Outcome::Failed;
-  const bool decided = verdict == RowVerdict::Unchanged || verdict == RowVerdict::Improved;
-  return decided ? JunitCase::Outcome::Passed : JunitCase::Outcome::Skipped;
-}
-
-std::string messageOf(const RowComparison& row, double threshold) {
-  const std::string verdict = verdictText(row, threshold);
-  return row.change || row.notes.empty() ? verdict : verdict + ": " + row.notes.back();
+JunitCase junitCaseOf(const RowComparison& row, const Comparison& comparison) {
+  JunitCase test{.name = std::string(briefName(row.name)),
+                 .message = verdictText(row),
+                 .type = std::string(nameOf(row.verdict)),
+                 .details = row.notes};
+  if (!row.change && !row.notes.empty()) test.message += ": " + row.notes.back();
+  if (comparison.rules.fails(row.verdict)) {
+    test.outcome = JunitCase::Outcome::Failed;
+    for (const ContextChange& change : comparison.context) test.details.push_back(describe(change));
+    test.details.insert(test.details.end(), comparison.notes.begin(), comparison.notes.end());
+  } else if (row.verdict == RowVerdict::Inconclusive || row.verdict == RowVerdict::Unpaired) {
+    test.outcome = JunitCase::Outcome::Skipped;
+  }
+  return test;
 }
 
 }  // namespace
@@ -24,21 +26,9 @@ std::string messageOf(const RowComparison& row, double threshold) {
 std::string comparisonJunit(const Comparison& comparison) {
   JunitSuite suite{.name = "clgauge.compare"};
   for (const RowComparison& row : comparison.rows) {
-    JunitCase test{.name = std::string(briefName(row.name)),
-                   .outcome = outcomeOf(row.verdict, comparison.rules),
-                   .message = messageOf(row, comparison.rules.threshold),
-                   .type = std::string(nameOf(row.verdict)),
-                   .details = row.notes};
-    if (test.outcome == JunitCase::Outcome::Failed) {
-      for (const ContextChange& change : comparison.context) {
-        test.details.push_back(
-            fmt::format("{}: {} -> {}", change.key, change.before, change.after));
-      }
-      test.details.insert(test.details.end(), comparison.notes.begin(), comparison.notes.end());
-    }
-    suite.cases.push_back(std::move(test));
+    suite.cases.push_back(junitCaseOf(row, comparison));
   }
-  return junitXml({suite});
+  return junitXml({suite}, comparison.verdict());
 }
 
 }  // namespace clgauge

@@ -13,6 +13,6 @@ std::string comparisonJson(const Comparison& comparison);
 std::string comparisonJunit(const Comparison& comparison);
 
 // One line, such as "regressed: 80.00 to 70.00 GB/s, -12.5%, within [-14.0, -11.1]".
-std::string verdictText(const RowComparison& row, double threshold);
+std::string verdictText(const RowComparison& row);
 
 }  // namespace clgauge

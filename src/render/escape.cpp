@@ -1,7 +1,5 @@
 #include "render/escape.hpp"
 
-#include <fmt/ranges.h>
-
 #include "common/text.hpp"
 
 namespace clgauge {
@@ -89,14 +87,6 @@ std::string escapePrometheus(std::string_view text) {
     result += letter;
   }
   return result;
-}
-
-std::string markdownRow(const std::vector<std::string>& cells) {
-  std::string line;
-  for (const std::string& cell : cells) {
-    line += fmt::format("| {} ", fmt::join(split(cell, '|'), "\\|"));
-  }
-  return line + "|\n";
 }
 
 }  // namespace clgauge

@@ -2,7 +2,6 @@
 
 #include <string>
 #include <string_view>
-#include <vector>
 
 // Names, labels and reasons come from files and drivers. Each function here gives text that its
 // format shows as it is: valid UTF-8 on one line, with nothing that could act as markup.
@@ -20,8 +19,5 @@ std::string escapeCsv(std::string_view text);
 
 // For the inside of a label value's quotes.
 std::string escapePrometheus(std::string_view text);
-
-// A line of a Markdown table. The cells are Markdown already, and only their bars are escaped.
-std::string markdownRow(const std::vector<std::string>& cells);
 
 }  // namespace clgauge

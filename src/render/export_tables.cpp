@@ -9,6 +9,7 @@
 
 #include "render/escape.hpp"
 #include "render/instruction_text.hpp"
+#include "render/table.hpp"
 #include "results/row_name.hpp"
 
 namespace clgauge {
@@ -26,7 +27,7 @@ using CellsByColumn = std::map<std::string_view, std::string>;
 std::string number(double value) { return fmt::format("{:.9g}", value); }
 
 CellsByColumn cellsOf(const Row& row) {
-  CellsByColumn cells = {{"name", escapeCsv(row.name)},
+  CellsByColumn cells = {{"name", row.name},
                          {"status", "measured"},
                          {"value", number(row.median)},
                          {"unit", std::string(row.unit.name)},
@@ -34,9 +35,9 @@ CellsByColumn cellsOf(const Row& row) {
                          {"repetitions", std::to_string(row.repetitions)},
                          {"real_time_ns", number(row.realTime)},
                          {"may_fit_cache", row.mayFitCache ? "true" : "false"},
-                         {"throttled", escapeCsv(row.throttled)},
-                         {"variant", escapeCsv(row.variant)},
-                         {"label", escapeCsv(row.label)}};
+                         {"throttled", row.throttled},
+                         {"variant", row.variant},
+                         {"label", row.label}};
   if (!row.samples.empty()) {
     const auto [least, most] = std::minmax_element(row.samples.begin(), row.samples.end());
     cells["min"] = number(*least);
@@ -51,14 +52,14 @@ CellsByColumn cellsOf(const Row& row) {
   return cells;
 }
 
-std::string csvLine(CellsByColumn cells, const Result& result) {
+void addCsvLine(CellsByColumn cells, const Result& result, Table& table) {
   for (const char* key : {"date", "host_name", "device_name", "driver_version"}) {
-    cells[key] = escapeCsv(result.fact(key));
+    cells[key] = result.fact(key);
   }
-  std::string line;
-  for (const std::string_view column : kCsvColumns) line += cells[column] + ',';
-  line.back() = '\n';
-  return line;
+  std::vector<Table::Cell> line;
+  line.reserve(kCsvColumns.size());
+  for (const std::string_view column : kCsvColumns) line.emplace_back(cells[column]);
+  table.add(std::move(line));
 }
 
 std::string markdownHeading(const Result& result) {
@@ -77,67 +78,59 @@ std::string markdownHeading(const Result& result) {
   return text;
 }
 
-std::string markdownFigures(double value, const Unit& unit, std::optional<double> cv,
-                            const std::optional<Peak>& peak) {
-  return fmt::format("{} | {} | {} | {}", formatFigure(value), unit.name,
-                     cv ? fmt::format("±{:.1f}%", 100 * *cv) : "",
-                     peak ? fmt::format("{:.1f}%", 100 * value / peak->value) : "");
+Table tableOfFigures(const char* first, const char* last) {
+  using enum Table::Align;
+  return {{{first}, {"Median", Right}, {"Unit"}, {"Spread", Right}, {"Of peak", Right}, {last}}};
 }
 
-std::string markdownTableHead(std::string_view first, std::string_view last) {
-  return fmt::format("\n| {} | Median | Unit | Spread | Of peak | {} |\n{}", first, last,
-                     "|---|--:|---|--:|--:|---|\n");
-}
-
-std::optional<double> knownCv(const Row* row) {
-  return row != nullptr && row->repetitions > 1 ? std::optional(row->cv) : std::nullopt;
-}
-
-std::string warningsOn(const Row* row) {
-  std::string text;
-  if (row == nullptr) return text;
-  if (!row->throttled.empty()) text += "**Throttled:** " + escapeMarkdown(row->throttled) + ". ";
-  if (row->mayFitCache) text += "**May fit in cache.** ";
-  return text;
+// `row` is the one whose median it is, if any.
+void addFigure(const Headline& figure, const Row* row, std::string_view remark, Table& table) {
+  std::string warnings;
+  if (row != nullptr && !row->throttled.empty()) {
+    warnings += fmt::format("**Throttled:** {}. ", escapeMarkdown(row->throttled));
+  }
+  if (row != nullptr && row->mayFitCache) warnings += "**May fit in cache.** ";
+  table.add({briefName(figure.key), formatFigure(figure.value), figure.unit.name,
+             row != nullptr && row->repetitions > 1 ? fmt::format("±{:.1f}%", 100 * row->cv) : "",
+             figure.peak ? fmt::format("{:.1f}%", 100 * figure.value / figure.peak->value) : "",
+             Table::Cell::markdown(warnings + escapeMarkdown(remark))});
 }
 
 }  // namespace
 
 std::string csvTable(const Result& result) {
-  std::string text = fmt::format("{}\n", fmt::join(kCsvColumns, ","));
-  for (const Row& row : result.rows) text += csvLine(cellsOf(row), result);
+  Table table;
+  for (const std::string_view column : kCsvColumns) table.columns.push_back({std::string(column)});
+  for (const Row& row : result.rows) addCsvLine(cellsOf(row), result, table);
   for (const Omission& omission : result.omitted) {
-    text += csvLine({{"name", escapeCsv(omission.name)},
-                     {"status", std::string(nameOf(omission.status))},
-                     {"reason", escapeCsv(omission.reason)}},
-                    result);
+    addCsvLine({{"name", omission.name},
+                {"status", std::string(nameOf(omission.status))},
+                {"reason", omission.reason}},
+               result, table);
   }
-  return text;
+  return table.csv();
 }
 
 std::string markdownTables(const Result& result) {
-  std::string text = markdownHeading(result);
-  if (!result.summary.empty()) text += markdownTableHead("Headline", "From");
+  Table headlines = tableOfFigures("Headline", "From");
   for (const Headline& headline : result.summary) {
     const Row* row = headline.derived ? nullptr : result.findRow(headline.row);
-    text += fmt::format("| {} | {} | {}{} |\n", escapeMarkdown(headline.key),
-                        markdownFigures(headline.value, headline.unit, knownCv(row), headline.peak),
-                        warningsOn(row), escapeMarkdown(briefName(headline.row)));
+    addFigure(headline, row, briefName(headline.row), headlines);
   }
-  text += instructionsAsMarkdown(result);
-  text += result.rows.empty() ? "\nNo row was measured.\n" : markdownTableHead("Row", "Notes");
+  Table rows = tableOfFigures("Row", "Notes");
   for (const Row& row : result.rows) {
-    text += fmt::format("| {} | {} | {}{} |\n", escapeMarkdown(briefName(row.name)),
-                        markdownFigures(row.median, row.unit, knownCv(&row), row.peak),
-                        warningsOn(&row), escapeMarkdown(row.label));
+    addFigure({.key = row.name, .value = row.median, .unit = row.unit, .peak = row.peak}, &row,
+              row.label, rows);
   }
-  if (!result.omitted.empty()) text += "\n| Omitted | Status | Reason |\n|---|---|---|\n";
+  Table omissions{{{"Omitted"}, {"Status"}, {"Reason"}}};
   for (const Omission& omission : result.omitted) {
-    text += fmt::format("| {} | {} | {} |\n", escapeMarkdown(briefName(omission.name)),
-                        omission.status == OmissionStatus::Failed ? "**failed**" : "unsupported",
-                        escapeMarkdown(omission.reason));
+    const Tone tone = omission.status == OmissionStatus::Failed ? Tone::Bad : Tone::Plain;
+    omissions.add(
+        {briefName(omission.name), {std::string(nameOf(omission.status)), tone}, omission.reason});
   }
-  return text;
+  return markdownHeading(result) + headlines.markdown() + instructionsAsMarkdown(result) +
+         (result.rows.empty() ? "\nNo row was measured.\n" : rows.markdown()) +
+         omissions.markdown();
 }
 
 }  // namespace clgauge

@@ -11,8 +11,6 @@
 namespace clgauge {
 namespace {
 
-using Outcome = JunitCase::Outcome;
-
 // Gives out each pair of a suite's name and a case's name once.
 class CaseNames {
  public:
@@ -28,7 +26,7 @@ class CaseNames {
   std::set<std::pair<std::string, std::string>> taken_;
 };
 
-std::size_t countOf(const JunitSuite& suite, Outcome outcome) {
+std::size_t countOf(const JunitSuite& suite, JunitCase::Outcome outcome) {
   return std::count_if(suite.cases.begin(), suite.cases.end(),
                        [&](const JunitCase& test) { return test.outcome == outcome; });
 }
@@ -44,13 +42,13 @@ std::string textOf(const JunitCase& test) {
 
 std::string outcomeXml(const JunitCase& test) {
   const std::string text = textOf(test);
-  if (test.outcome == Outcome::Passed) {
+  if (test.outcome == JunitCase::Outcome::Passed) {
     return text.empty() ? "" : fmt::format("<system-out>{}</system-out>", text);
   }
-  if (test.outcome == Outcome::Skipped) {
+  if (test.outcome == JunitCase::Outcome::Skipped) {
     return fmt::format(R"(<skipped message="{}">{}</skipped>)", escapeHtml(test.message), text);
   }
-  const std::string element = test.outcome == Outcome::Failed ? "failure" : "error";
+  const std::string element = test.outcome == JunitCase::Outcome::Failed ? "failure" : "error";
   return fmt::format(R"(<{0} type="{1}" message="{2}">{3}</{0}>)", element,
                      escapeHtml(test.type.empty() ? element : test.type), escapeHtml(test.message),
                      text);
@@ -62,8 +60,8 @@ std::string suiteXml(const JunitSuite& suite, CaseNames& names) {
   std::string xml = fmt::format(
       "  <testsuite name=\"{}\" tests=\"{}\" failures=\"{}\" errors=\"{}\" skipped=\"{}\" "
       "time=\"0\">\n",
-      suiteName, suite.cases.size(), countOf(suite, Outcome::Failed),
-      countOf(suite, Outcome::Error), countOf(suite, Outcome::Skipped));
+      suiteName, suite.cases.size(), countOf(suite, JunitCase::Outcome::Failed),
+      countOf(suite, JunitCase::Outcome::Error), countOf(suite, JunitCase::Outcome::Skipped));
   for (const JunitCase& test : suite.cases) {
     xml += fmt::format("    <testcase classname=\"{}\" name=\"{}\" time=\"0\">{}</testcase>\n",
                        suiteName, names.claim(suiteName, escapeHtml(test.name)), outcomeXml(test));
@@ -82,13 +80,25 @@ std::string junitXml(const std::vector<JunitSuite>& suites) {
   for (const JunitSuite& suite : suites) {
     body += suiteXml(suite, names);
     tests += suite.cases.size();
-    failures += countOf(suite, Outcome::Failed);
-    errors += countOf(suite, Outcome::Error);
+    failures += countOf(suite, JunitCase::Outcome::Failed);
+    errors += countOf(suite, JunitCase::Outcome::Error);
   }
   return fmt::format(
       "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
       "<testsuites name=\"clgauge\" tests=\"{}\" failures=\"{}\" errors=\"{}\">\n{}</testsuites>\n",
       tests, failures, errors, body);
+}
+
+std::string junitXml(std::vector<JunitSuite> suites, const Verdict& verdict) {
+  const Outcome outcome = verdict.outcome();
+  const auto kind =
+      outcome == Outcome::Failed ? JunitCase::Outcome::Failed : JunitCase::Outcome::Error;
+  const auto showsIt = [&](const JunitSuite& suite) { return countOf(suite, kind) > 0; };
+  if (outcome != Outcome::Passed && std::ranges::none_of(suites, showsIt)) {
+    suites.push_back(
+        {"clgauge", {{"verdict", kind, verdict.line(), std::string(nameOf(outcome))}}});
+  }
+  return junitXml(suites);
 }
 
 }  // namespace clgauge

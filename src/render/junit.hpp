@@ -3,6 +3,8 @@
 #include <string>
 #include <vector>
 
+#include "analysis/verdict/verdict.hpp"
+
 // JUnit XML, which CI servers show as a list of tests.
 namespace clgauge {
 
@@ -25,5 +27,9 @@ struct JunitSuite {
 // A whole document. Any text may be passed: it is escaped here. CI servers keep only one case of
 // each name, so a repeated name in suites of one name gets " (2)", " (3)" and so on.
 std::string junitXml(const std::vector<JunitSuite>& suites);
+
+// The same for a command's verdict. A server sees only cases, so where none of them shows that the
+// command did not pass, one named "verdict" is added.
+std::string junitXml(std::vector<JunitSuite> suites, const Verdict& verdict);
 
 }  // namespace clgauge

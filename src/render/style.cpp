@@ -16,6 +16,12 @@ std::string Style::painted(std::string_view code, std::string_view text) const {
   return fmt::format("\x1b[{}m{}\x1b[0m{}", code, text, endsLine ? "\n" : "");
 }
 
+std::string Style::in(Tone tone, std::string_view text) const {
+  if (tone == Tone::Plain) return std::string(text);
+  if (tone == Tone::Quiet) return dim(text);
+  return tone == Tone::Warning ? yellow(text) : tone == Tone::Bad ? red(text) : green(text);
+}
+
 Style Style::within(std::size_t mostColumns) const {
   return {color, std::min(columns, mostColumns), unicode};
 }

@@ -10,6 +10,9 @@ constexpr std::size_t kConsoleColumns = 100;
 // Help and a run's summary fit the classic terminal.
 constexpr std::size_t kScreenColumns = 80;
 
+// What a cell, a tag or a bar says of its content.
+enum class Tone { Plain, Warning, Bad, Good, Quiet };
+
 // What the console can show. Emphasis leaves text as it is where colour is off.
 struct Style {
   bool color = false;
@@ -21,6 +24,7 @@ struct Style {
   std::string red(std::string_view text) const { return painted("31", text); }
   std::string green(std::string_view text) const { return painted("32", text); }
   std::string yellow(std::string_view text) const { return painted("33", text); }
+  std::string in(Tone tone, std::string_view text) const;
 
   Style within(std::size_t mostColumns) const;
 

@@ -11,25 +11,25 @@
 namespace clgauge {
 namespace {
 
-std::regex expressionOf(const std::string& filter) {
+std::regex expressionOf(const std::string& filter, std::string_view flag) {
   try {
     return std::regex(filter.substr(filter.starts_with('-') ? 1 : 0), std::regex::extended);
   } catch (const std::regex_error& error) {
-    throw InputError(fmt::format(
-        "--benchmark_filter={} is not a POSIX extended regular expression ({}); for any text "
-        "write .*",
-        filter, error.what()));
+    throw InputError(
+        fmt::format("{}={} is not a POSIX extended regular expression ({}); for any text "
+                    "write .*",
+                    flag, filter, error.what()));
   }
 }
 
 }  // namespace
 
-RowFilter::RowFilter(const std::string& filter) {
+RowFilter::RowFilter(const std::string& filter, std::string_view flag) {
   if (filter.empty() || filter == "all") {
     matches_ = [](std::string_view) { return true; };
     return;
   }
-  matches_ = [expression = expressionOf(filter),
+  matches_ = [expression = expressionOf(filter, flag),
               excludes = filter.starts_with('-')](std::string_view name) {
     // The library recurses for each character, so a damaged file's name could exhaust the stack.
     constexpr std::size_t kLongestName = 2000;
@@ -42,6 +42,7 @@ void RowFilter::narrow(Result& result) const {
   std::erase_if(result.rows, [&](const Row& row) { return !matches(row.name); });
   std::erase_if(result.omitted, [&](const Omission& row) { return !matches(row.name); });
   std::erase_if(result.summary, [&](const Headline& headline) { return !matches(headline.row); });
+  if (result.requested) std::erase_if(*result.requested, [&](auto& row) { return !matches(row); });
 }
 
 std::string nearestFilter(const std::string& filter, const std::vector<std::string>& rows) {

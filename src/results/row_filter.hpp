@@ -12,12 +12,12 @@ namespace clgauge {
 // in the name. A leading '-' inverts it, and "" and "all" match every row.
 class RowFilter {
  public:
-  // Throws InputError for a bad expression.
-  explicit RowFilter(const std::string& filter);
+  // Throws InputError for a bad expression, naming the flag that gave it.
+  explicit RowFilter(const std::string& filter, std::string_view flag = "--benchmark_filter");
 
   bool matches(std::string_view name) const { return matches_(name); }
 
-  // Drops the rows, omissions and headlines that it does not match.
+  // Drops all that the result says of the rows that it does not match.
   void narrow(Result& result) const;
 
  private:

@@ -79,8 +79,7 @@ TEST_F(Ab, DecidesNothingWhenItsBudgetEndsAtOnce) {
   const Outcome run = runBench({"ab", "--a=--program=" + program, "--b=--program=" + program,
                                 "--b=TIME=1.5", "--budget=0.001"},
                                environment());
-  EXPECT_EQ(run.exitCode, 0) << run;
-  EXPECT_THAT(run.output, HasSubstr("Undecided: 1 inconclusive"));
+  EXPECT_EQ(run.exitCode, 4) << run;
 }
 
 TEST_F(Ab, BisectsOverBuilds) {

@@ -42,7 +42,10 @@ TEST_F(Compare, ExitsByTheVerdict) {
   EXPECT_NEAR(row.at("change"), 0.2, 1e-9);
 
   EXPECT_EQ(compare({slow, fast}).exitCode, 0);
-  EXPECT_EQ(compare({fast, slow, "--threshold=20%"}).exitCode, 0);
+  EXPECT_EQ(compare({fast, slow, "--threshold=20%"}).exitCode, 4);
+  EXPECT_EQ(compare({fast, slow, "--threshold=20", "--fail_on=regressed"}).exitCode, 0);
+  EXPECT_EQ(compare({fast, slow, "--threshold=^sort/8$=30", "--threshold=1"}).exitCode, 0);
+  EXPECT_EQ(compare({fast, slow, "--threshold=gmem_readbw=30"}).exitCode, 1);
   EXPECT_EQ(compare({fast, slow, "--threshold=20", "--fail_on=inconclusive"}).exitCode, 1);
   EXPECT_EQ(compare({fast, slow, "--threshold=30", "--fail_on=inconclusive"}).exitCode, 0);
   EXPECT_EQ(compare({fast, slow, "--threshold=20", "--fail_on=unpaired, inconclusive"}).exitCode,
@@ -68,9 +71,19 @@ TEST_F(Compare, TakesEachFileOfAFolderAsAProcess) {
     file(fmt::format("b/{}.json", time), {1.2 * time, 1.2 * time});
   }
   const Outcome apart = compare({at("a"), at("b")});
-  EXPECT_THAT(apart.output, HasSubstr("Undecided: 1 inconclusive"));
+  EXPECT_EQ(apart.exitCode, 4) << apart;
   EXPECT_THAT(apart.output, testing::Not(HasSubstr("noise is unknown")));
-  EXPECT_THAT(compare({at("a"), at("b"), "--paired"}).output, HasSubstr("Failed: 1 regressed"));
+  EXPECT_EQ(compare({at("a"), at("b"), "--paired"}).exitCode, 1);
+}
+
+TEST_F(Compare, GivesCopiesOfARunOneVote) {
+  for (const int copy : {1, 2, 3, 4, 5}) {
+    file(fmt::format("a/{}.json", copy), {80, 100, 120});
+    file(fmt::format("b/{}.json", copy), {81, 101, 121});
+  }
+  const Outcome run = compare({at("a"), at("b"), "--format=json"});
+  EXPECT_EQ(run.exitCode, 4) << run;
+  EXPECT_EQ(parseStrictJson(run.output).at("new_runs"), 1);
 }
 
 TEST_F(Compare, RefusesBadInput) {
@@ -81,6 +94,9 @@ TEST_F(Compare, RefusesBadInput) {
       {"absent.json': No such file", {at("absent.json"), good}},
       {"no rows in common", {good, file("other.json", {1, 2}, "other")}},
       {"--threshold=-1 is not", {good, good, "--threshold=-1"}},
+      {"--threshold==5 is not", {good, good, "--threshold==5"}},
+      {"--threshold=( is not", {good, good, "--threshold=(=5"}},
+      {"did you mean sort?", {good, good, "--threshold=sorrt=1"}},
       {"did you mean unpaired?", {good, good, "--fail_on=inconclusive,unpared"}},
       {"matches no row", {good, good, "--benchmark_filter=nonesuch"}},
       {"regular expression", {good, good, "--benchmark_filter=("}},

@@ -102,7 +102,7 @@ TEST_F(WorkflowScripts, TheFirstRunsBecomeTheBaselineAndLaterOnesFaceIt) {
   const Outcome later =
       shell("\"$CI_DIR/compare-with-baseline.sh\" fast later --rounds=1 --threshold=7 $QUICK");
   EXPECT_EQ(later.exitCode, 1) << later;
-  EXPECT_THAT(summary(), testing::AllOf(HasSubstr("Failed: 1 regressed"), HasSubstr("7%")));
+  EXPECT_THAT(summary(), testing::AllOf(HasSubstr("FAIL: 1 row regressed"), HasSubstr("7%")));
   EXPECT_TRUE(fs::exists(at("later/report.html")));
   EXPECT_EQ(readFile(at("fast/1.json")), resultTaking("1e-90"));
 }
@@ -150,14 +150,14 @@ TEST_F(RepositoryScripts, AChangeFailsAgainstAFasterBaseOnly) {
   writeStandIn("program", "1e-90");
   const Outcome slower = compareWithCommit(kBuild);
   EXPECT_EQ(slower.exitCode, 1) << slower;
-  EXPECT_THAT(summary(), HasSubstr("### Failed: 1 regressed"));
+  EXPECT_THAT(summary(), HasSubstr("### FAIL: 1 row regressed"));
   EXPECT_TRUE(fs::exists(at("out/b/002.json")));
   EXPECT_TRUE(fs::exists(at("out/report.html")));
 
   writeStandIn("program", "1e90");
   const Outcome faster = compareWithCommit(kBuild);
   EXPECT_EQ(faster.exitCode, 0) << faster;
-  EXPECT_THAT(summary(), HasSubstr("### Passed: 1 improved"));
+  EXPECT_THAT(summary(), HasSubstr("### PASS"));
 }
 
 TEST_F(RepositoryScripts, AFaultOfTheBaseIsToldAndPasses) {
@@ -203,7 +203,7 @@ TEST_F(DriverGate, EachSideRunsTheDriverThatItsOwnCommitBuilds) {
   const std::string driver =
       "GATE_DRIVER=lib/libpocl.so.2 GATE_SETTINGS='POCL_TREE={}\r\n\nPOCL_X=a b'";
   const Outcome run = gate(driver);
-  ASSERT_LE(run.exitCode, 1) << run;
+  ASSERT_THAT(run.exitCode, testing::AnyOf(0, 1, 4)) << run;
   const auto contextOf = [&](const std::string& side) {
     return parseStrictJson(left(side + "/001.json")).at("context");
   };
@@ -219,7 +219,7 @@ TEST_F(DriverGate, EachSideRunsTheDriverThatItsOwnCommitBuilds) {
   // The installed driver must not stand in for one that doesn't load.
   commit("rm lib && mkdir lib && echo rubbish > lib/libpocl.so.2");
   EXPECT_NE(gate(driver).exitCode, 0);
-  EXPECT_THAT(summary(), testing::Not(HasSubstr("Passed")));
+  EXPECT_THAT(summary(), testing::Not(HasSubstr("PASS")));
 }
 
 TEST_F(DriverGate, ASlowerChangeFailsInJunitToo) {
@@ -229,7 +229,7 @@ TEST_F(DriverGate, ASlowerChangeFailsInJunitToo) {
   commit("cp slow program");
   const Outcome run = gate("GATE_SETTINGS=--program={}/program");
   EXPECT_EQ(run.exitCode, 1) << run;
-  EXPECT_THAT(summary(), HasSubstr("### Failed: 1 regressed"));
+  EXPECT_THAT(summary(), HasSubstr("### FAIL: 1 row regressed"));
   EXPECT_THAT(left("junit.xml"), HasSubstr("<failure type=\"regressed\""));
 }
 

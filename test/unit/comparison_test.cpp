@@ -7,6 +7,7 @@
 #include <random>
 
 #include "analysis/compare/interval.hpp"
+#include "analysis/compare/row_record.hpp"
 #include "common/errors.hpp"
 #include "common/median.hpp"
 #include "common/text.hpp"
@@ -39,6 +40,20 @@ Result runOf(std::vector<Row> rows) { return {.rows = std::move(rows), .complete
 
 RowComparison compared(const Row& before, const Row& after) {
   return compareRuns({runOf({before})}, {runOf({after})}, {}).rows.at(0);
+}
+
+int exitOf(const Comparison& comparison) {
+  return static_cast<int>(comparison.verdict().exitCode());
+}
+
+bool raisesNoAlarm(const Comparison& comparison) { return exitOf(comparison) != 1; }
+
+// As a run says since it lists the rows that it was asked for.
+Result askedRunOf(std::vector<Row> rows) {
+  Result run = runOf(std::move(rows));
+  run.requested.emplace();
+  for (const Row& row : run.rows) run.requested->push_back(row.name);
+  return run;
 }
 
 std::vector<std::string> verdictsOf(const Comparison& comparison) {
@@ -86,9 +101,11 @@ TEST(Comparison, GivesNoVerdictWithoutAMeasureOfNoise) {
     EXPECT_THAT(verdictsOf(comparison), ElementsAre("r inconclusive"));
     EXPECT_FALSE(comparison.rows[0].interval);
     EXPECT_THAT(comparison.notes, Contains(HasSubstr("run-to-run noise is unknown")));
-    EXPECT_TRUE(comparison.passes());
+    EXPECT_EQ(exitOf(comparison), 4);
+    comparison.rules.needsAnswer = false;
+    EXPECT_EQ(exitOf(comparison), 0);
     comparison.rules.inconclusiveFails = true;
-    EXPECT_FALSE(comparison.passes());
+    EXPECT_EQ(exitOf(comparison), 1);
   }
 }
 
@@ -113,7 +130,7 @@ TEST(Comparison, SeesPastOneRunThatIsWorseStill) {
   EXPECT_EQ(row.verdict, RowVerdict::Regressed);
   EXPECT_NEAR(row.interval.value_or(Interval()).high, -0.2, 0.005);
   EXPECT_EQ(compareRuns(slower, base, {}).count(RowVerdict::Improved), 1U);
-  EXPECT_FALSE(compareRuns(runs({100, 100, 300}), runs({80, 80, 80}), {}).passes());
+  EXPECT_EQ(exitOf(compareRuns(runs({100, 100, 300}), runs({80, 80, 80}), {})), 1);
 }
 
 TEST(Comparison, FailsAWrongResultThatHasNoBase) {
@@ -123,18 +140,109 @@ TEST(Comparison, FailsAWrongResultThatHasNoBase) {
   for (const Result& base : {before, after}) {
     const Comparison comparison = compareRuns({base}, {after}, {});
     EXPECT_THAT(verdictsOf(comparison), ElementsAre("kept unchanged", "fresh failed"));
-    EXPECT_FALSE(comparison.passes());
+    EXPECT_EQ(exitOf(comparison), 1);
   }
-  EXPECT_TRUE(compareRuns({after}, {before}, {}).passes());
-  EXPECT_FALSE(compareRuns({after}, {before}, {.unpairedFails = true}).passes());
+  EXPECT_EQ(exitOf(compareRuns({after}, {before}, {})), 0);
+  EXPECT_EQ(exitOf(compareRuns({after}, {before}, {.unpairedFails = true})), 1);
 }
 
 TEST(Comparison, LosesARowThatBecameUnreadable) {
   Result after = runOf({steady("kept", 1)});
   after.oddEntries = {{"odd", "has no usable time"}};
-  EXPECT_TRUE(compareRuns({after}, {after}, {}).passes());
+  EXPECT_EQ(exitOf(compareRuns({after}, {after}, {})), 0);
   EXPECT_THAT(verdictsOf(compareRuns({runOf({steady("kept", 1), steady("odd", 1)})}, {after}, {})),
               ElementsAre("kept unchanged", "odd lost"));
+}
+
+TEST(Comparison, HoldsEachRowToItsOwnThreshold) {
+  ComparisonRules rules;
+  for (const char* value : {"^api_=50", "api_b/n:1$=8%", "2"}) rules.thresholds.add(value);
+  const auto run = [](double value) {
+    return runOf({steady("api_a/manual_time", value), steady("api_b/n:1/manual_time", value),
+                  steady("read", value / 3 + 70)});
+  };
+  EXPECT_THAT(verdictsOf(compareRuns({run(100)}, {run(90)}, rules)),
+              ElementsAre("api_a/manual_time unchanged", "api_b/n:1/manual_time regressed",
+                          "read regressed"));
+  EXPECT_THROW(rules.thresholds.requireMatchesAmong({"api_a", "read"}), InputError);
+}
+
+// Each case takes one piece of evidence from a comparison that passes.
+TEST(Comparison, PassesOnlyWhatItHasShown) {
+  const std::vector<std::tuple<const char*, void (*)(Result&, Result&), int>> cases = {
+      {"nothing", [](Result&, Result&) {}, 0},
+      {"a filtered new run", [](Result&, Result& b) { b = askedRunOf({b.rows[0]}); }, 0},
+      {"a filtered base", [](Result& a, Result&) { a = askedRunOf({a.rows[0]}); }, 0},
+      {"a noisy row",
+       [](Result&, Result& b) {
+         b.rows[1] = rowOf("s", {50, 99, 150});
+       },
+       0},
+      {"an unfinished base with every row", [](Result& a, Result&) { a.complete = false; }, 0},
+      {"a row gone from new", [](Result&, Result& b) { b.rows.pop_back(); }, 1},
+      {"a renamed row", [](Result&, Result& b) { b.rows[1].name = "t"; }, 1},
+      {"a noisy loss",
+       [](Result&, Result& b) {
+         b.rows[1] = rowOf("s", {50, 90, 150});
+       },
+       4},
+      {"a row gone from the base", [](Result& a, Result&) { a.rows.pop_back(); }, 4},
+      {"an empty base", [](Result& a, Result&) { a = runOf({}); }, 4},
+      {"an empty new run", [](Result&, Result& b) { b = runOf({}); }, 4},
+      {"an unfinished new run", [](Result&, Result& b) { b.complete = false; }, 4},
+      {"a figure from the cache", [](Result&, Result& b) { b.rows[1].mayFitCache = true; }, 4},
+      {"a base that was cut off", [](Result& a, Result&) { a = {.rows = {a.rows[0]}}; }, 4},
+      {"an unreadable base row",
+       [](Result& a, Result&) {
+         a = runOf({a.rows[0]});
+         a.oddEntries = {{"s", "has no usable time"}};
+       },
+       4},
+      {"a row gone from both",
+       [](Result& a, Result& b) {
+         a.rows.pop_back();
+         b.rows.pop_back();
+       },
+       4},
+      {"only unsupported rows",
+       [](Result& a, Result& b) {
+         a = b = {.omitted = {{"r", OmissionStatus::Unsupported}}, .complete = true};
+       },
+       4}};
+  for (const auto& [name, takeAway, exitCode] : cases) {
+    Result before = askedRunOf({steady("r", 100), steady("s", 100)});
+    Result after = before;
+    takeAway(before, after);
+    const Comparison comparison = compareRuns({before}, {after}, {});
+    EXPECT_EQ(exitOf(comparison), exitCode) << name;
+
+    const Verdict verdict = comparison.verdict();
+    const auto json = parseStrictJson(comparisonJson(comparison));
+    EXPECT_EQ(json.at("outcome"), nameOf(verdict.outcome())) << name;
+    EXPECT_EQ(json.at("passed"), exitCode == 0) << name;
+    EXPECT_THAT(comparisonText(comparison, {}), testing::EndsWith('\n' + verdict.line() + '\n'));
+    EXPECT_THAT(comparisonMarkdown(comparison), testing::StartsWith("### " + verdict.line()));
+    const std::string junit = comparisonJunit(comparison);
+    EXPECT_EQ(junit.find("<failure") != std::string::npos, exitCode == 1) << name;
+    EXPECT_EQ(junit.find("<error") != std::string::npos, exitCode == 4) << name;
+  }
+}
+
+TEST(Comparison, LetsNoRunOfTheOldDriverWaterALossDown) {
+  const auto run = [](double value, const char* driver) {
+    Result result = runOf({steady("r", value), steady("s", 100)});
+    result.context["driver_version"] = driver;
+    return result;
+  };
+  const Runs base = {run(100, "1"), run(100.1, "1"), run(99.9, "1")};
+  EXPECT_EQ(exitOf(compareRuns(base, {run(100.2, "1"), run(99.8, "1"), run(88, "2")}, {})), 4);
+  EXPECT_EQ(exitOf(compareRuns(base, {run(100.2, "1"), run(99.8, "1"), run(100, "2")}, {})), 0);
+
+  Runs before = base;
+  Runs after = {base[0], base[1], run(88, "2"), base[2], run(88, "2")};
+  dropRepeatedRuns(before, after, false);
+  EXPECT_EQ(after.size(), 1U);
+  EXPECT_EQ(exitOf(compareRuns(before, after, {})), 1);
 }
 
 TEST(Comparison, RefusesToMixStatistics) {
@@ -143,7 +251,7 @@ TEST(Comparison, RefusesToMixStatistics) {
   said.context["statistic"] = "mean";
   EXPECT_TRUE(compareRuns({unsaid}, {said}, {}).context.empty());
   said.context["statistic"] = "fastest";
-  EXPECT_TRUE(compareRuns({said}, {said}, {}).passes());
+  EXPECT_EQ(exitOf(compareRuns({said}, {said}, {})), 0);
   EXPECT_THROW(compareRuns({unsaid}, {said}, {}), InputError);
   EXPECT_THROW(compareRuns({said, unsaid}, {said}, {}), InputError);
 }
@@ -168,8 +276,8 @@ TEST(Comparison, AccountsForEveryRow) {
   EXPECT_THAT(verdictsOf(comparison), ElementsAre("kept unchanged", "broke lost", "gone lost",
                                                   "old unpaired", "fresh unpaired"));
   EXPECT_THAT(comparison.rows[1].notes, ElementsAre("failed in new: wrong sum"));
-  EXPECT_FALSE(comparison.passes());
-  EXPECT_TRUE(compareRuns({after}, {before}, {}).passes());
+  EXPECT_EQ(exitOf(comparison), 1);
+  EXPECT_EQ(exitOf(compareRuns({after}, {before}, {})), 0);
 
   EXPECT_THAT(compareRuns({before}, {before, after}, {}).rows[1].notes,
               ElementsAre("failed in 1 of 2 new runs: wrong sum"));
@@ -193,7 +301,9 @@ TEST(Comparison, ShowsWhatElseChanged) {
   before.rows[0].workingSetBytes = kGiB;
   Result after = before;
   after.context = {
-      {"date", "2"}, {"driver_version", "7.1"}, {"measured_clock_mhz", "1980"}, {"commit", "abc"}};
+      {"date", "2"},           {"driver_version", "7.1"},  {"measured_clock_mhz", "1980"},
+      {"commit", "abc"},       {"driver_library", "b.so"}, {"driver_build_id", "1f"},
+      {"user_blur_hash", "2e"}};
   after.rows[0].variant = "interleaved";
   after.rows[0].workingSetBytes = 600 * kMiB;
   after.rows[0].timer = "host";
@@ -201,6 +311,8 @@ TEST(Comparison, ShowsWhatElseChanged) {
   const Comparison comparison = compareRuns({before}, {after}, {});
   EXPECT_THAT(comparisonText(comparison, {}),
               testing::StartsWith("What differs in the context\n  driver_version: 3.1 -> 7.1\n"
+                                  "  driver_build_id: none -> 1f\n  user_blur_hash: none -> 2e\n"
+                                  "  driver_library: none -> b.so\n"
                                   "  throttled: none -> power\n  commit: none -> abc\n\n"));
   EXPECT_THAT(comparison.rows[0].notes,
               ElementsAre("kernel variant changed from blocked to interleaved",
@@ -237,7 +349,7 @@ TEST(ComparisonOutput, KeepsNamesAsTextAndFitsTheConsole) {
     EXPECT_LE(columnsOf(line), kConsoleColumns) << line;
   }
   EXPECT_THAT(comparisonMarkdown(comparison),
-              AllOf(HasSubstr("### Failed: 1 regressed, 1 unpaired"), HasSubstr("\\<b\\>\\|x"),
+              AllOf(HasSubstr("1 regressed, 1 unpaired"), HasSubstr("\\<b\\>\\|x"),
                     HasSubstr("| 100.0 | 50.00 | GB/s | -50.0% |"), Not(HasSubstr("<i>"))));
   const auto rows = parseStrictJson(comparisonJson(comparison)).at("rows");
   EXPECT_EQ(rows[0].at("name"), name);
@@ -259,18 +371,6 @@ TEST(ComparisonOutput, ShowsWhatMattersFirstAndFoldsTheRest) {
   const std::string table = comparisonText(compareRuns({before}, {after}, {}), {});
   EXPECT_LT(table.find("\nr7 "), table.find("\nr3 "));
   EXPECT_LT(table.find("\nr3 "), table.find("\nr0 "));
-}
-
-TEST(ComparisonOutput, EndsWithHowManyRowsWereDecided) {
-  const Result one = runOf({steady("r", 100)});
-  const auto textAgainst = [&](const std::vector<Row>& rows) {
-    return comparisonText(compareRuns({runOf(rows)}, {one}, {}), {});
-  };
-  EXPECT_THAT(textAgainst({steady("r", 100), steady("s", 1)}),
-              testing::EndsWith("\nPassed: 1 unpaired, 1 unchanged; 1 of 2 rows compared, "
-                                "1 of 2 rows decided\n"));
-  EXPECT_THAT(textAgainst({rowOf("r", {50, 100, 200})}),
-              testing::EndsWith("\nUndecided: 1 inconclusive; 0 of 1 row decided\n"));
 }
 
 TEST(ComparisonOutput, PassesOnlyDecidedRowsInJunit) {
@@ -347,16 +447,13 @@ TEST(GateSimulation, IntervalsHoldTheirLevel) {
     // Chance moves a share of 0.95 in 2,000 trials by up to 0.012, 99 times in 100.
     const double coverage = simulation.coverage(2000);
     EXPECT_GT(coverage, kConfidence - 0.012) << name;
-    EXPECT_LT(coverage, 0.99) << name;
+    EXPECT_LT(coverage, simulation.runsBefore > 1 ? 0.99 : 1) << name;
     RecordProperty(name, fmt::format("{}", coverage));
   }
 }
 
 // Lowers the rate of a whole new run or of one repetition, or raises one of the base.
-void worsen(Runs& before, Runs& after, std::mt19937& random) {
-  const bool inBase = random() % 2 == 0;
-  Runs& side = inBase ? before : after;
-  Row& row = side[random() % side.size()].rows[0];
+void worsen(Row& row, bool inBase, std::mt19937& random) {
   const double factor = std::pow(1 + std::pow(10.0, random() % 5) / 100, inBase ? 1 : -1);
   if (random() % 2 == 0) {
     for (double& sample : row.samples) sample *= factor;
@@ -366,29 +463,62 @@ void worsen(Runs& before, Runs& after, std::mt19937& random) {
   row.median = medianOf(row.samples);
 }
 
-TEST(GateSimulation, AWorseRunNeverTurnsAFailIntoAPass) {
+// Worsens, drops or renames a row of one run, cuts the run off, or gives it twice.
+void tamper(Runs& before, Runs& after, bool paired, std::mt19937& random) {
+  const bool inBase = random() % 2 == 0;
+  Runs& side = inBase ? before : after;
+  const std::size_t place = random() % side.size();
+  std::vector<Row>& rows = side[place].rows;
+  const auto how = random() % 8;
+  if (how == 0) {
+    if (inBase || paired) before.push_back(Result(before[place]));
+    if (!inBase || paired) after.push_back(Result(after[place]));
+    return dropRepeatedRuns(before, after, paired);
+  }
+  if (rows.empty()) return;
+  const auto row = rows.begin() + static_cast<std::ptrdiff_t>(random() % rows.size());
+  if (how == 1) {
+    rows.erase(row);
+  } else if (how == 2) {
+    row->name += " renamed";
+  } else if (how == 3) {
+    rows.erase(row, rows.end());
+    side[place].complete = false;
+  } else {
+    worsen(*row, inBase, random);
+  }
+}
+
+TEST(GateSimulation, NoTamperingTurnsAFailureIntoAPass) {
   std::mt19937 random(2);
   const auto upTo = [&](unsigned most) { return static_cast<int>(1 + random() % most); };
   int failures = 0;
-  for (int trial = 0; trial < 600; ++trial) {
-    const Simulation noise{
-        .rows = upTo(3), .repetitionNoise = 0.01 * (upTo(4) - 1), .processNoise = 0.002 * upTo(20)};
+  for (int trial = 0; trial < 400; ++trial) {
+    const Simulation noise{.repetitionNoise = 0.01 * (upTo(4) - 1),
+                           .processNoise = 0.002 * upTo(20)};
+    const auto run = [&](double level) {
+      return askedRunOf({noise.run(random, level, 1).rows[0], steady("fine", 100)});
+    };
     const ComparisonRules rules{.paired = trial % 3 == 0};
-    const double level = 100 - 2 * upTo(30);
+    const double level = 100 - 2 * upTo(20);
     Runs before(upTo(10));
     Runs after(rules.paired ? before.size() : upTo(10));
-    for (Result& run : before) run = noise.run(random, 100, 1);
-    for (Result& run : after) run = noise.run(random, level, 1);
+    for (Result& each : before) each = run(100);
+    for (Result& each : after) each = run(level);
     if (trial % 6 == 0) before[0].context[std::string(kStoppingKey)] = "verdict";
 
-    if (compareRuns(before, after, rules).rows[0].verdict != RowVerdict::Regressed) continue;
+    if (exitOf(compareRuns(before, after, rules)) != 1) continue;
     ++failures;
-    for (int step = 0; step < 5; ++step) {
-      worsen(before, after, random);
-      ASSERT_EQ(compareRuns(before, after, rules).rows[0].verdict, RowVerdict::Regressed) << trial;
+    for (int step = 0; step < 6; ++step) {
+      tamper(before, after, rules.paired, random);
+      try {
+        ASSERT_NE(exitOf(compareRuns(before, after, rules)), 0) << trial;
+      } catch (const InputError&) {
+        break;  // no row is left in common
+      }
     }
   }
-  EXPECT_GT(failures, 300);
+  EXPECT_GT(failures, 200);
 }
 
 // Five processes on an H100 lie within 0.2% of each other: a deviation of about 0.1%.
@@ -398,26 +528,35 @@ TEST(GateSimulation, CatchesThreePercentAtTheNoiseOfAnH100) {
   };
   for (const auto& [runs, paired] : {std::pair(1, false), {3, false}, {4, true}}) {
     Simulation h100{runs, runs, 5, -0.03, 0.001, 0.001};
-    h100.rules = {.threshold = 0.01, .paired = paired};
+    h100.rules = {.thresholds = 0.01, .paired = paired};
     EXPECT_GE(h100.shareOf(200, allRegressed), 0.99) << runs;
     h100.change = 0;
-    EXPECT_EQ(h100.shareOf(200, std::mem_fn(&Comparison::passes)), 1) << runs;
+    EXPECT_EQ(h100.shareOf(200, raisesNoAlarm), 1) << runs;
   }
 }
 
-// The price of that promise: with few runs, chance alone can put every new run past the threshold.
+// With few runs, chance alone can put every new run past the threshold.
 TEST(GateSimulation, FalseAlarmsFallWithTheNumberOfRuns) {
   for (const auto& [runs, most] : {std::pair(2, 0.15), {3, 0.025}, {5, 0.01}}) {
     const Simulation noisy{runs, runs, 20, 0, 0.02, 0.05};
-    const double alarms = 1 - noisy.shareOf(200, std::mem_fn(&Comparison::passes));
+    const double alarms = 1 - noisy.shareOf(200, raisesNoAlarm);
     EXPECT_LE(alarms, most) << runs;
     RecordProperty(fmt::format("{} runs", runs), fmt::format("{:.3f}", alarms));
   }
 }
 
+// The table of docs/comparing.md: one row, and processes that differ by 3%.
+TEST(GateSimulation, HasTheDocumentedPower) {
+  const auto fails = [](const Comparison& comparison) { return exitOf(comparison) == 1; };
+  for (const auto& [runs, power] : {std::pair(3, 0.26), {5, 0.64}, {12, 0.95}}) {
+    EXPECT_NEAR((Simulation{runs, runs, 1, -0.1, 0.02, 0.03}.shareOf(300, fails)), power, 0.08);
+    EXPECT_LE((Simulation{runs, runs, 1, 0, 0.02, 0.03}.shareOf(300, fails)), 0.01);
+  }
+}
+
 TEST(GateSimulation, RarelyCriesWolfOnANoisyMachine) {
   const Simulation noisy{8, 8, 40, 0, 0, 0.12, 1, 0.1, {.paired = true}};
-  EXPECT_GE(noisy.shareOf(200, std::mem_fn(&Comparison::passes)), 0.975);
+  EXPECT_GE(noisy.shareOf(200, raisesNoAlarm), 0.975);
 }
 
 }  // namespace

@@ -251,7 +251,8 @@ TEST(Bisection, FollowsEachRowAndOwnsUpToDoubt) {
   EXPECT_EQ(rows[1].at("first_bad"), "v4");
   EXPECT_NEAR(rows[1].at("change"), -0.2, 1e-9);
   EXPECT_THAT(bisectionText(found, {}), HasSubstr("fine is unchanged"));
-  EXPECT_THAT(bisectionText(bisectionOf({{"r", "g?"}}, comparisons), {}), HasSubstr("Undecided:"));
+  EXPECT_EQ(bisectionOf({{"r", "g?"}}, comparisons).ends.verdict().outcome(),
+            clgauge::Outcome::NoAnswer);
 }
 
 }  // namespace

@@ -6,7 +6,8 @@
 #include <vector>
 
 #include "analysis/compare/context_changes.hpp"
-#include "common/errors.hpp"
+#include "analysis/compare/thresholds.hpp"
+#include "analysis/verdict/verdict.hpp"
 #include "results/result.hpp"
 
 namespace clgauge {
@@ -22,10 +23,11 @@ inline constexpr std::array kVerdicts = {
 std::string_view nameOf(RowVerdict verdict);
 
 struct ComparisonRules {
-  double threshold = 0.05;
+  Thresholds thresholds;
   bool paired = false;  // the sides' n-th runs were made together
   bool inconclusiveFails = false;
   bool unpairedFails = false;
+  bool needsAnswer = true;  // otherwise whatever is not shown to fail passes
 
   bool fails(RowVerdict verdict) const;
 };
@@ -39,27 +41,31 @@ struct RowComparison {
   std::string name;
   RowVerdict verdict = RowVerdict::Unpaired;
   Unit unit = units::kNanoseconds;
+  double threshold = 0;
   std::optional<double> before;  // in `unit`
   std::optional<double> after;
   std::optional<double> change;      // after / before - 1
   std::optional<Interval> interval;  // of `change`
   std::vector<std::string> notes;
   bool settled = true;  // more runs are not needed to trust the verdict
+  bool open = false;    // it is undecided, and there is reason to fear a loss
 };
 
 struct Comparison {
   ComparisonRules rules;
   std::size_t runsBefore = 0;
   std::size_t runsAfter = 0;
+  std::size_t unfinishedAfter = 0;
   bool sequential = false;  // the runs went on until there was a verdict
   std::vector<ContextChange> context;
   std::vector<std::string> notes;  // what limits the verdicts' worth
   std::vector<RowComparison> rows;
+  std::vector<std::string> failures;  // of the new side, that no row shows; each is a clause
 
   std::size_t count(RowVerdict verdict) const;
   std::size_t compared() const;  // rows that are not unpaired
   std::size_t decided() const;   // of those, the ones that are not inconclusive
-  bool passes() const;
+  Verdict verdict() const;
 };
 
 // A context key of runs that `ab` made: "verdict" if it went on until it had one, else "rounds".
@@ -67,13 +73,8 @@ constexpr std::string_view kStoppingKey = "ab_stopping";
 // Another: sentences on what kept rows from taking turns, with '|' between them.
 constexpr std::string_view kNotesKey = "ab_notes";
 
-class NoRowsInCommon : public InputError {
- public:
-  using InputError::InputError;
-};
-
-// Each result is one process. Throws NoRowsInCommon, or InputError if the runs were made
-// with different statistics.
+// Each result is one process. Throws InputError if the sides measured different rows altogether,
+// or with different statistics.
 Comparison compareRuns(const std::vector<Result>& before, const std::vector<Result>& after,
                        const ComparisonRules& rules);
 

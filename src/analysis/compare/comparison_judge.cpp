@@ -4,18 +4,17 @@
 #include <cmath>
 #include <numbers>
 
-#include "analysis/compare/comparison_ranks.hpp"
 #include "analysis/compare/interval.hpp"
 #include "results/turn_counter.hpp"
 
 namespace clgauge {
 namespace {
 
-// Stands in for a figure of 0, which is then simply the lowest there is.
-constexpr double kLeastFigure = 1e-150;
-
 // Noise multiplies, so all statistics work on logarithms.
-double logOf(double figure) { return std::log(std::max(figure, kLeastFigure)); }
+double logOf(double figure) {
+  constexpr double kLeastFigure = 1e-150;  // stands in for 0, which is then the lowest there is
+  return std::log(std::max(figure, kLeastFigure));
+}
 
 double changeOf(double logRatio) {
   constexpr double kLargestLog = 700;  // keeps the result finite
@@ -39,32 +38,23 @@ std::vector<double> logSamples(const Row& row, const Unit& unit) {
   return logs;
 }
 
+// The row's median, and how far its repetitions let it stray.
 Estimate withinProcess(const Row& row, const Unit& unit) {
-  if (!row.samples.empty()) return medianEstimateOf(logSamples(row, unit));
-  return medianEstimateOf(logOf(medianIn(unit, row)), row.cv, row.repetitions);
+  // How much more the median of normal values varies than their mean, at most.
+  constexpr double kMedianInefficiency = std::numbers::pi / 2;
+  const double count = std::max(1.0, static_cast<double>(row.repetitions));
+  const Estimate mean = row.samples.empty()
+                            ? Estimate{.variance = row.cv * row.cv / count, .freedom = count - 1}
+                            : trimmedMeanOf(logSamples(row, unit));
+  return {logOf(medianIn(unit, row)), mean.variance * kMedianInefficiency, mean.freedom};
 }
 
 Figure figureOf(const Row& row, const Unit& unit) {
-  const double value = logOf(medianIn(unit, row));
-  if (row.samples.empty()) {
-    const double margin = 2 * std::sqrt(withinProcess(row, unit).variance);
-    return {value, value - margin, value + margin};
-  }
+  const Estimate median = withinProcess(row, unit);
+  const double margin = 2 * std::sqrt(median.variance);
+  if (row.samples.empty()) return {median.value, median.value - margin, median.value + margin};
   const Figure range = figureAmong(logSamples(row, unit));
-  return {value, range.least, range.most};
-}
-
-std::vector<Figure> figuresOf(const Measurements& side, const Unit& unit) {
-  std::vector<Figure> figures;
-  for (const Row* row : side) figures.push_back(figureOf(*row, unit));
-  return figures;
-}
-
-std::vector<double> valuesOf(const std::vector<Figure>& figures) {
-  std::vector<double> values;
-  values.reserve(figures.size());
-  for (const Figure& figure : figures) values.push_back(figure.value);
-  return values;
+  return {median.value, range.least, range.most};
 }
 
 // The two launches of one turn met the same neighbours, so their ratio is free of most noise.
@@ -79,117 +69,121 @@ Figure differenceOf(const Row& before, const Row& after, const Unit& unit) {
   return figureAmong(std::move(ratios));
 }
 
-// What the runs say of the logarithm of new / base.
-struct Evidence {
-  double centre = 0;
-  std::optional<double> margin;  // of the t interval
-  RankBounds ranks;
-  bool tooThin = false;  // for the ranks to overrule the t interval, unless the change is gross
+// The figures of several processes taken together.
+struct Sample {
+  Estimate mean;
+  Figure extent;  // the mean, within the extremes of all their ranges
 };
 
-Evidence ofPairs(const Measurements& before, const Measurements& after, const Unit& unit,
-                 const Standard& standard) {
+Sample sampleOf(const std::vector<Figure>& figures) {
+  std::vector<double> values;
+  values.reserve(figures.size());
+  for (const Figure& figure : figures) values.push_back(figure.value);
+  const Estimate mean = trimmedMeanOf(std::move(values));
+  return {mean,
+          {mean.value, std::ranges::min(figures, {}, &Figure::least).least,
+           std::ranges::max(figures, {}, &Figure::most).most}};
+}
+
+Sample sampleOf(const Measurements& side, const Unit& unit) {
+  std::vector<Figure> figures;
+  for (const Row* row : side) figures.push_back(figureOf(*row, unit));
+  return sampleOf(figures);
+}
+
+// What the runs say of the logarithm of new / base.
+struct LogRatio {
+  Figure extent;
+  std::optional<double> margin;
+};
+
+LogRatio ofPairs(const Measurements& before, const Measurements& after, const Unit& unit,
+                 const Sampling& sampling) {
   std::vector<Figure> differences;
   for (std::size_t pair = 0; pair < before.size(); ++pair) {
     differences.push_back(differenceOf(*before[pair], *after[pair], unit));
   }
-  const Estimate mean = meanOf(valuesOf(differences));
-  if (!standard.sequential) {
-    // Chance alone puts two or three pairs on one side too often.
-    return {mean.value, marginOf(mean, standard.risk), boundsOfCentre(differences, standard.risk),
-            standard.live && differences.size() < 4};
-  }
-  // These shares of the risk, one for each number of pairs, add up to less than 1.
-  const double share = 1 / std::pow(mean.freedom + 2, 2);
-  return {mean.value, sequentialMarginOf(mean, standard.risk),
-          boundsOfCentre(differences, share * standard.risk)};
+  const auto [mean, extent] = sampleOf(differences);
+  return {extent, (sampling.sequential ? sequentialMarginOf : marginOf)(mean, sampling.risk)};
 }
 
-Evidence ofSeparateRuns(const Measurements& before, const Measurements& after, const Unit& unit,
+LogRatio ofSeparateRuns(const Measurements& before, const Measurements& after, const Unit& unit,
                         double risk) {
-  const auto from = figuresOf(before, unit);
-  const auto to = figuresOf(after, unit);
-  const bool oneASide = before.size() == 1 && after.size() == 1;
-  return {meanOf(valuesOf(to)).value - meanOf(valuesOf(from)).value,
-          oneASide ? marginOfDifference(withinProcess(*before.front(), unit),
-                                        withinProcess(*after.front(), unit), risk)
-                   : marginBetweenMeans(valuesOf(from), valuesOf(to), risk),
-          boundsOfShift(from, to, risk)};
+  const Sample from = sampleOf(before, unit);
+  const Sample to = sampleOf(after, unit);
+  const Figure extent = to.extent - from.extent;
+  if (before.size() > 1 || after.size() > 1)
+    return {extent, marginBetween(from.mean, to.mean, risk)};
+
+  const Estimate base = withinProcess(*before.front(), unit);
+  const Estimate other = withinProcess(*after.front(), unit);
+  if (base.freedom == 0 || other.freedom == 0) return {extent};
+  // Repetitions know nothing of the noise between processes, so their whole range is allowed for.
+  return {extent,
+          std::max(marginBetween(base, other, risk).value_or(0), (extent.most - extent.least) / 2)};
 }
 
 // Over twice as slow, or as fast.
 bool isGross(double logRatio) { return std::abs(logRatio) > std::numbers::ln2 + 1e-12; }
 
-RowVerdict verdictOfMove(bool fell, const Unit& unit) {
-  return fell == unit.higherIsBetter() ? RowVerdict::Regressed : RowVerdict::Improved;
-}
-
-RowVerdict verdictOf(const Interval& change, const Unit& unit, double threshold) {
-  const bool fell = change.high < -threshold;
-  if (fell || change.low > threshold) return verdictOfMove(fell, unit);
-  const bool within = change.low >= -threshold && change.high <= threshold;
+RowVerdict verdictOn(const Interval& change, const RowComparison& row) {
+  const bool fell = change.high < -row.threshold;
+  if (fell || change.low > row.threshold) {
+    return fell == row.unit.higherIsBetter() ? RowVerdict::Regressed : RowVerdict::Improved;
+  }
+  const bool within = change.low >= -row.threshold && change.high <= row.threshold;
   return within ? RowVerdict::Unchanged : RowVerdict::Inconclusive;
 }
 
-// Whether a change is past the threshold is for the ranks to say. Where the t interval says
-// otherwise, its end is replaced by theirs.
-void judgeByInterval(RowComparison& row, const Evidence& evidence, double margin,
-                     double threshold) {
-  const Interval byT{changeOf(evidence.centre - margin), changeOf(evidence.centre + margin)};
-  const Interval byRanks{changeOf(std::min(evidence.ranks.low, evidence.centre)),
-                         changeOf(std::max(evidence.ranks.high, evidence.centre))};
-  Interval change = byT;
-  if ((byT.low > threshold) != (byRanks.low > threshold)) change.low = byRanks.low;
-  if ((byT.high < -threshold) != (byRanks.high < -threshold)) change.high = byRanks.high;
-  const bool gross = isGross(evidence.ranks.low) && isGross(evidence.ranks.high);
-  if (evidence.tooThin && !gross) {
-    change = {std::min(change.low, byT.low), std::max(change.high, byT.high)};
-  }
-  row.interval = change;
-  row.verdict = verdictOf(change, row.unit, threshold);
-  const bool agreed = row.verdict == verdictOf(byT, row.unit, threshold);
-  row.settled = row.verdict != RowVerdict::Inconclusive && (agreed || evidence.ranks.confident);
-  if (row.verdict != RowVerdict::Inconclusive && !row.settled) {
-    row.notes.emplace_back(
-        "every run is past the threshold, but they are too few and too scattered for the stated "
-        "confidence");
-  }
-}
-
-void judgeWithoutInterval(RowComparison& row, double logRatio, const Standard& standard) {
-  row.notes.emplace_back(standard.sequential ? "too few pairs for an interval"
-                         : standard.paired   ? "one round gives no interval"
-                                             : "one repetition gives no interval");
-  const double change = changeOf(logRatio);
-  if (isGross(logRatio) &&
-      verdictOf({change, change}, row.unit, standard.threshold) == RowVerdict::Regressed) {
-    row.verdict = RowVerdict::Regressed;
-    row.notes.back() += ", but it is over twice as slow";
-  }
+// A run that is far worse than the rest widens the interval, and must not hide the regression of
+// which it is the best evidence.
+void cutBackToTheRuns(RowComparison& row, Interval interval, const Figure& extent) {
+  if (changeOf(extent.least) > row.threshold) interval.low = changeOf(extent.least);
+  if (changeOf(extent.most) < -row.threshold) interval.high = changeOf(extent.most);
+  row.interval = interval;
+  row.verdict = verdictOn(interval, row);
+  if (row.verdict == RowVerdict::Inconclusive) return;
+  row.notes.emplace_back(
+      "every run is past the threshold, but they are too few and too scattered for the stated "
+      "confidence");
 }
 
 bool hasZero(const Measurements& side, const Unit& unit) {
-  return std::any_of(side.begin(), side.end(),
-                     [&](const Row* row) { return medianIn(unit, *row) == 0; });
+  return std::ranges::any_of(side, [&](const Row* row) { return medianIn(unit, *row) == 0; });
 }
 
 }  // namespace
 
 double centreOf(const Measurements& side, const Unit& unit) {
-  return hasZero(side, unit) ? 0 : std::exp(meanOf(valuesOf(figuresOf(side, unit))).value);
+  return hasZero(side, unit) ? 0 : std::exp(sampleOf(side, unit).mean.value);
 }
 
 void judge(RowComparison& row, const Measurements& before, const Measurements& after,
-           const Standard& standard) {
-  const Evidence evidence = standard.paired
-                                ? ofPairs(before, after, row.unit, standard)
-                                : ofSeparateRuns(before, after, row.unit, standard.risk);
+           const Sampling& sampling) {
+  const auto [extent, margin] = sampling.paired
+                                    ? ofPairs(before, after, row.unit, sampling)
+                                    : ofSeparateRuns(before, after, row.unit, sampling.risk);
+  const double change = changeOf(extent.value);
+  const bool looksWorse = verdictOn({change, change}, row) == RowVerdict::Regressed;
   row.verdict = RowVerdict::Inconclusive;
   row.settled = false;
-  if (evidence.margin) {
-    judgeByInterval(row, evidence, *evidence.margin, standard.threshold);
+  if (margin) {
+    const Interval interval{changeOf(extent.value - *margin), changeOf(extent.value + *margin)};
+    row.interval = interval;
+    row.verdict = verdictOn(interval, row);
+    row.settled = row.verdict != RowVerdict::Inconclusive;
+    // Chance alone puts two or three pairs on one side too often.
+    const bool tooFew = sampling.live && before.size() < 4;
+    if (!row.settled && (!tooFew || (isGross(extent.least) && isGross(extent.most)))) {
+      cutBackToTheRuns(row, interval, extent);
+    }
   } else {
-    judgeWithoutInterval(row, evidence.centre, standard);
+    row.notes.emplace_back(sampling.paired ? "too few pairs for an interval"
+                                           : "one repetition gives no interval");
+    if (looksWorse && isGross(extent.value)) {
+      row.verdict = RowVerdict::Regressed;
+      row.notes.back() += ", but it is over twice as slow";
+    }
   }
 
   const double base = centreOf(before, row.unit);
@@ -199,10 +193,11 @@ void judge(RowComparison& row, const Measurements& before, const Measurements& a
     row.after = centreOf(after, row.unit);
     row.interval.reset();
     row.notes.emplace_back("a figure is 0, which gives no ratio");
-    return;
+  } else {
+    row.change = change;
+    row.after = std::exp(std::log(base) + extent.value);
   }
-  row.change = changeOf(evidence.centre);
-  row.after = std::exp(std::log(base) + evidence.centre);
+  row.open = row.verdict == RowVerdict::Inconclusive && looksWorse;
 }
 
 }  // namespace clgauge

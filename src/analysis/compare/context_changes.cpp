@@ -1,13 +1,13 @@
 #include "analysis/compare/context_changes.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <set>
 
+#include "common/text.hpp"
 #include "common/units.hpp"
 
 namespace clgauge {
@@ -16,8 +16,15 @@ namespace {
 using Values = std::set<std::string>;
 using Facts = std::map<std::string, Values>;
 
-constexpr std::array kLeadingKeys = {"device_name", "driver_version", "platform_name",
-                                     "kernel_hash", "timer",          "throttled"};
+// What says which device, driver and kernels a run is of. A user's kernel has user_NAME_hash.
+constexpr std::array kDefiningKeys = {"device_name",   "driver_version", "driver_build_id",
+                                      "platform_name", "kernel_hash",    "timer"};
+
+std::size_t rankOfKey(std::string_view key) {
+  const std::size_t rank = std::ranges::find(kDefiningKeys, key) - kDefiningKeys.begin();
+  if (rank < kDefiningKeys.size() || key.ends_with("_hash")) return rank;
+  return rank + (key == "driver_library" || key == "throttled" ? 1 : 2);
+}
 
 bool variesAnyway(std::string_view key) {
   return key == "date" || key == "executable" || key == "mhz_per_cpu" || key == "warnings" ||
@@ -38,11 +45,9 @@ Facts factsOf(const std::vector<Result>& runs) {
   return facts;
 }
 
-std::string listed(const Values& values) {
+std::string valuesText(const Values& values) {
   constexpr std::size_t kMostListed = 4;
-  if (values.empty()) return "none";
-  if (values.size() <= kMostListed) return fmt::format("{}", fmt::join(values, ", "));
-  return fmt::format("{} and {} others", *values.begin(), values.size() - 1);
+  return values.empty() ? "none" : listed({values.begin(), values.end()}, kMostListed);
 }
 
 // Of a plain number, or of a size such as "2 GiB".
@@ -73,6 +78,10 @@ std::optional<ContextChange> changeOfReading(const std::string& key, const Value
 
 }  // namespace
 
+std::string describe(const ContextChange& change) {
+  return fmt::format("{}: {} -> {}", change.key, change.before, change.after);
+}
+
 std::vector<ContextChange> contextChanges(const std::vector<Result>& before,
                                           const std::vector<Result>& after) {
   Facts factsBefore = factsOf(before);
@@ -84,16 +93,12 @@ std::vector<ContextChange> contextChanges(const std::vector<Result>& before,
     const Values& valuesAfter = factsAfter[key];
     if (valuesBefore == valuesAfter) continue;
     if (!isReading(key)) {
-      changes.push_back({key, listed(valuesBefore), listed(valuesAfter)});
+      changes.push_back({key, valuesText(valuesBefore), valuesText(valuesAfter)});
     } else if (auto change = changeOfReading(key, valuesBefore, valuesAfter)) {
       changes.push_back(std::move(*change));
     }
   }
-  const auto rank = [](const ContextChange& change) {
-    return std::find(kLeadingKeys.begin(), kLeadingKeys.end(), change.key);
-  };
-  std::stable_sort(changes.begin(), changes.end(),
-                   [&](const auto& a, const auto& b) { return rank(a) < rank(b); });
+  std::ranges::stable_sort(changes, {}, [](const auto& change) { return rankOfKey(change.key); });
   return changes;
 }
 
@@ -102,26 +107,28 @@ std::string statisticOf(const Result& run) {
   return statistic.empty() ? "mean" : statistic;
 }
 
-std::vector<std::string> doubtsAbout(const std::vector<Result>& runs, std::string_view side) {
-  std::vector<std::string> doubts;
-  Facts facts = factsOf(runs);
-  for (const char* key : {"device_name", "driver_version", "kernel_hash", "timer"}) {
-    if (facts[key].size() < 2) continue;
-    doubts.push_back(fmt::format("The {} runs differ in {} ({}), which counts as noise.", side, key,
-                                 listed(facts[key])));
+std::vector<std::string> mixedFactsOf(const std::vector<Result>& runs) {
+  std::vector<std::string> mixed;
+  for (const auto& [key, values] : factsOf(runs)) {
+    if (values.size() < 2 || rankOfKey(key) > kDefiningKeys.size()) continue;
+    mixed.push_back(fmt::format("{} ({})", key, valuesText(values)));
   }
-  const auto unfinished =
-      std::count_if(runs.begin(), runs.end(), [](const Result& run) { return !run.complete; });
-  if (unfinished > 0) {
-    doubts.push_back(
-        fmt::format("{} of {} {} runs did not finish.", unfinished, runs.size(), side));
+  return mixed;
+}
+
+void addDoubtsAbout(const std::vector<Result>& runs, std::string_view side,
+                    std::vector<std::string>& notes) {
+  for (const std::string& fact : mixedFactsOf(runs)) {
+    notes.push_back(fmt::format("The {} runs differ in {}.", side, fact));
+  }
+  if (const auto unfinished = std::ranges::count(runs, false, &Result::complete); unfinished > 0) {
+    notes.push_back(fmt::format("{} of {} {} runs did not finish.", unfinished, runs.size(), side));
   }
   const auto warned = std::find_if(runs.begin(), runs.end(),
                                    [](const Result& run) { return !run.fact("warnings").empty(); });
   if (warned != runs.end()) {
-    doubts.push_back(fmt::format("A {} run warned: {}", side, warned->fact("warnings")));
+    notes.push_back(fmt::format("A {} run warned: {}", side, warned->fact("warnings")));
   }
-  return doubts;
 }
 
 }  // namespace clgauge

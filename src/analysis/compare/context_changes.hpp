@@ -14,6 +14,8 @@ struct ContextChange {
   std::string after;
 };
 
+std::string describe(const ContextChange& change);  // "driver_version: 6.0 -> 7.1"
+
 // The likeliest explanations come first. What differs between any two runs, such as the date, is
 // left out.
 std::vector<ContextChange> contextChanges(const std::vector<Result>& before,
@@ -22,7 +24,11 @@ std::vector<ContextChange> contextChanges(const std::vector<Result>& before,
 // What a repetition reports of its launches: "mean" or "fastest".
 std::string statisticOf(const Result& run);
 
-// Sentences on what makes one side's runs doubtful as a set; `side` is what they call it.
-std::vector<std::string> doubtsAbout(const std::vector<Result>& runs, std::string_view side);
+// What the runs of one side should have in common and don't, each as "key (one value and another)".
+std::vector<std::string> mixedFactsOf(const std::vector<Result>& runs);
+
+// Adds sentences on what makes one side's runs doubtful as a set; `side` is what they call it.
+void addDoubtsAbout(const std::vector<Result>& runs, std::string_view side,
+                    std::vector<std::string>& notes);
 
 }  // namespace clgauge

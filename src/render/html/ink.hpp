@@ -3,15 +3,13 @@
 #include <cstddef>
 
 #include "render/html/markup.hpp"
+#include "render/style.hpp"
 
 // An ink is a colour and a marker's shape together, so that colour alone never tells two series
 // apart. The class `inkN` sets the colour, and `#markN` is the shape.
 namespace clgauge {
 
 constexpr std::size_t kInks = 6;
-
-// What a tag or a bar says of its figure.
-enum class Tone { Plain, Warning, Bad, Good };
 
 // A page that uses any ink must hold this once.
 Html markerDefinitions();

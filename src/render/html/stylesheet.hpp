@@ -127,6 +127,7 @@ summary { padding: 4px 0; font-weight: 600; cursor: pointer }
 table { width: 100%; border-collapse: collapse; font-size: 13px; font-variant-numeric: tabular-nums; overflow-wrap: break-word }
 th, td { padding: 7px 14px; text-align: right; vertical-align: baseline }
 td { white-space: nowrap }
+.prose { text-align: left; white-space: normal }
 thead th { min-width: 9em; vertical-align: bottom }
 tbody tr { border-top: 1px solid var(--line) }
 tr > :first-child { position: sticky; left: 0; min-width: 13em; background: var(--card); font-weight: 400; text-align: left; overflow-wrap: anywhere }

@@ -47,7 +47,7 @@ Html sentenceOn(const Comparison& comparison, const Html& base, const Html& othe
                 other, comparison.count(RowVerdict::Inconclusive), rows);
   }
   return html("{} is within {:g}% of {} in every row compared.", other,
-              100 * comparison.rules.threshold, base);
+              100 * comparison.rules.thresholds.general(), base);
 }
 
 Html adviceOnSingleRuns() {
@@ -57,7 +57,7 @@ Html adviceOnSingleRuns() {
 Html noiseIn(const Comparison& comparison) {
   const bool oneASide = comparison.runsBefore == 1 && comparison.runsAfter == 1;
   Html words = html("A change counts if it is past {:g}% and beyond the noise {}.",
-                    100 * comparison.rules.threshold,
+                    100 * comparison.rules.thresholds.general(),
                     oneASide ? "within a run"
                              : fmt::format("between runs ({} against {})", comparison.runsBefore,
                                            comparison.runsAfter));

@@ -95,7 +95,7 @@ Html restOf(const Comparison& comparison) {
 
 Html changesPicture(const Comparison& comparison) {
   const Rows rows = notableRows(comparison);
-  const double threshold = comparison.rules.threshold;
+  const double threshold = comparison.rules.thresholds.general();
   double reach = 3 * threshold;
   for (const RowComparison* row : rows) reach = std::max(reach, 1.1 * sizeOf(*row));
   std::vector<Line> first;

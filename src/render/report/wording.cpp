@@ -75,23 +75,6 @@ std::string periodOf(const Runs& runs) {
   return first == last ? first : fmt::format("{} to {}", first, last);
 }
 
-std::string counted(std::size_t count, const std::string& noun) {
-  return fmt::format(
-      "{} {}{}", count < 1000 ? std::to_string(count) : formatFigure(static_cast<double>(count)),
-      noun, count == 1 ? "" : "s");
-}
-
-std::string listed(const std::vector<std::string>& items, std::size_t most) {
-  const bool cut = items.size() > most;
-  const std::size_t shown = cut ? most - 1 : items.size();
-  std::string text;
-  for (std::size_t index = 0; index < shown; ++index) {
-    if (index > 0) text += index + 1 == items.size() ? " and " : ", ";
-    text += items[index];
-  }
-  return cut ? fmt::format("{} and {} more", text, items.size() - shown) : text;
-}
-
 std::string percent(double fraction) {
   // Close to the limit, the tenths are what differs.
   const bool fine = fraction < 0.0995 || (fraction >= 0.9 && fraction < 1.1);
@@ -136,7 +119,7 @@ Html keyOf(const std::string& key) {
 }
 
 Html tag(const std::string& text, Tone tone) {
-  constexpr std::array kClasses = {"tag", "tag warn", "tag bad", "tag good"};
+  constexpr std::array kClasses = {"tag", "tag warn", "tag bad", "tag good", "tag"};
   return html(R"(<span class="{}">{}</span>)", kClasses.at(static_cast<std::size_t>(tone)), text);
 }
 

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "analysis/figures/readouts.hpp"
+#include "common/text.hpp"
 #include "render/html/ink.hpp"
 
 // The phrases that the report's chapters share.
@@ -23,11 +24,6 @@ std::string whereaboutsOf(const Run& run);
 
 // The day of the runs, or their first and last; empty if none is dated.
 std::string periodOf(const Runs& runs);
-
-std::string counted(std::size_t count, const std::string& noun);  // "1 run", "1,200 runs"
-
-// "a, b and c", or past `most` of them, "a, b and 7 more".
-std::string listed(const std::vector<std::string>& items, std::size_t most = 6);
 
 std::string percent(double fraction);               // "64%", "3.1%", "99.6%"
 std::string percentChange(double from, double to);  // "−12%"
