@@ -42,6 +42,15 @@ endif()
 # Version 4 renamed its installed target.
 set(CLGAUGE_UTFCPP $<IF:$<TARGET_EXISTS:utf8cpp::utf8cpp>,utf8cpp::utf8cpp,utf8cpp>)
 
+if(CLGAUGE_PORTABLE)
+  find_library(ZLIB_LIBRARY libz.a)
+endif()
+find_package(ZLIB QUIET)
+if(NOT ZLIB_FOUND)
+  clgauge_fetch(zlib madler/zlib v1.3.1)
+  add_library(ZLIB::ZLIB ALIAS zlibstatic)
+endif()
+
 find_package(CLI11 2.1 QUIET)
 if(NOT CLI11_FOUND)
   clgauge_fetch(CLI11 CLIUtils/CLI11 v2.4.2)

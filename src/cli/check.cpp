@@ -1,21 +1,15 @@
-#include <chrono>
-
 #include "cli/checking.hpp"
 
 namespace clgauge {
 namespace {
 
 ExitCode checkResults(const Arguments& arguments) {
-  CheckRules rules = checkRulesOf(arguments);
-  if (arguments.given("max_age")) rules.maxAgeSeconds = arguments.duration("max_age");
-  rules.now =
-      std::chrono::duration<double>(std::chrono::system_clock::now().time_since_epoch()).count();
-  return printVerdict(judgeFiles(arguments.operands(), std::move(rules)), arguments);
+  return printVerdict(judgeFiles(arguments.operands(), checkRulesOf(arguments)), arguments);
 }
 
 std::vector<Flag> checkCommandFlags() {
   std::vector<Flag> all = checkFlags();
-  all.push_back({"max_age", "DURATION", "The oldest result that counts. Write it as 12h or 7d."});
+  all.push_back(maxAgeFlag());
   return all;
 }
 
@@ -24,7 +18,7 @@ const CommandRegistration kCheckCommand({
     .summary = "Say from result files whether a machine or a fleet is ready. A result passes if "
                "its run finished with no failed row, its headlines are near their peaks, its "
                "limits are met, and it is in line with the others of its device model. A folder "
-               "stands for the .json files in it.",
+               "stands for the .json and .json.gz files in it and below it.",
     .operands = {"FILE...", 1, Operands::kAny},
     .flags = checkCommandFlags(),
     .examples = {"check result.json", "check results/ --expect=limits.csv --format=json",

@@ -1,5 +1,6 @@
 #include "cli/checking.hpp"
 
+#include <chrono>
 #include <iostream>
 
 #include "analysis/check/check.hpp"
@@ -33,17 +34,27 @@ Result resultOfDevice(Result result, const std::filesystem::path& file) {
 
 }  // namespace
 
-std::vector<Flag> checkFlags() {
-  return {{"spec", "FILE", "A table of theoretical peaks. They replace those in the results."},
-          {"expect", "FILE",
+std::vector<Flag> expectationFlags() {
+  return {{"expect", "FILE",
            "A table of limits. A limit is a floor for a rate, and a ceiling for a time."},
           {"expect_devices", "N",
-           "How many devices each host must have. A host with results for fewer fails."},
-          {"format",
-           "FORMAT",
-           "How to print the verdict.",
-           "text",
-           {"text", "markdown", "json", "junit"}}};
+           "How many devices each host must have. A host with results for fewer fails."}};
+}
+
+Flag maxAgeFlag() {
+  return {"max_age", "DURATION", "The oldest result that counts. Write it as 12h or 7d."};
+}
+
+std::vector<Flag> checkFlags() {
+  std::vector<Flag> flags = expectationFlags();
+  flags.insert(flags.begin(), {"spec", "FILE",
+                               "A table of theoretical peaks. They replace those in the results."});
+  flags.push_back({"format",
+                   "FORMAT",
+                   "How to print the verdict.",
+                   "text",
+                   {"text", "markdown", "json", "junit"}});
+  return flags;
 }
 
 CheckRules checkRulesOf(const Arguments& arguments) {
@@ -54,6 +65,9 @@ CheckRules checkRulesOf(const Arguments& arguments) {
   if (arguments.given("expect_devices")) {
     rules.devicesOnEachHost = arguments.wholeNumber("expect_devices", 1, kMostDevices);
   }
+  if (arguments.given("max_age")) rules.maxAgeSeconds = arguments.duration("max_age");
+  rules.now =
+      std::chrono::duration<double>(std::chrono::system_clock::now().time_since_epoch()).count();
   return rules;
 }
 
@@ -95,8 +109,7 @@ ExitCode printVerdict(const CheckReport& report, const Arguments& arguments) {
   } else if (anyRead) {  // otherwise standard error has said it all
     std::cout << checkAsText(report, consoleStyle());
   }
-  if (report.has(FindingKind::Unreadable)) return ExitCode::BadInput;
-  return report.passed() ? ExitCode::Done : ExitCode::Failed;
+  return report.verdict().exitCode();
 }
 
 }  // namespace clgauge

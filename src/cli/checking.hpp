@@ -9,10 +9,13 @@
 // The steps of `check`, for every command that judges results.
 namespace clgauge {
 
-// --spec, --expect, --expect_devices and --format.
+// --expect and --expect_devices.
+std::vector<Flag> expectationFlags();
+Flag maxAgeFlag();
+// Those, --spec and --format, but not --max_age.
 std::vector<Flag> checkFlags();
 
-// From those flags. Reads the tables, so call it before any long work.
+// From whichever of those flags the command has. Reads the tables, so call it before any long work.
 CheckRules checkRulesOf(const Arguments& arguments);
 
 // A file that can't be read is a finding, and is also named on standard error.

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "cli/command.hpp"
+#include "cli/checking.hpp"
 #include "cli/load_result.hpp"
 #include "cli/reporting.hpp"
 #include "cli/tables.hpp"
@@ -101,27 +101,38 @@ ExitCode makeReport(const Arguments& arguments) {
   std::vector<fs::path> inputs;
   inputs.reserve(files.size());
   for (const LabelledFile& input : files) inputs.push_back(input.file);
-  if (arguments.given("spec")) inputs.emplace_back(arguments.text("spec"));
+  for (const char* table : {"spec", "expect"}) {
+    if (arguments.given(table)) inputs.emplace_back(arguments.text(table));
+  }
   protectResults(out, inputs);
-  writeReport(files, out, referencesOf(arguments), {.title = title});
+  writeReport(files, out, referencesOf(arguments), {.title = title}, checkRulesOf(arguments));
   return ExitCode::Done;
+}
+
+std::vector<Flag> reportFlags() {
+  std::vector<Flag> flags = {
+      {"out", "FILE", "The page to write, or - for standard output.", "report.html"},
+      {"title", "TEXT", "The page's title, in place of the devices' names."},
+      {.name = "reference",
+       .value = "NAME",
+       .help = "Set a built-in table of published instruction rates beside the measured ones.",
+       .choices = publishedNames(),
+       .repeats = true},
+      {"spec", "FILE",
+       "Set a table of theoretical peaks beside the measured figures, and judge by it."}};
+  for (const Flag& flag : expectationFlags()) flags.push_back(flag);
+  flags.push_back(maxAgeFlag());
+  return flags;
 }
 
 const CommandRegistration kReportCommand({
     .name = "report",
-    .summary = "Make one HTML page of charts and tables from result files. A folder stands for the "
-               ".json files in it. LABEL=FILE names a run, and files with one label are one "
-               "series. The page needs no network and runs no script.",
+    .summary =
+        "Make one HTML page of charts and tables from result files. A folder stands for the "
+        "result files in it and below it. LABEL=FILE names a run, and files with one label are one "
+        "series. The page needs no network and runs no script.",
     .operands = {"[LABEL=]FILE...", 1, Operands::kAny},
-    .flags = {{"out", "FILE", "The page to write, or - for standard output.", "report.html"},
-              {"title", "TEXT", "The page's title, in place of the devices' names."},
-              {.name = "reference",
-               .value = "NAME",
-               .help =
-                   "Set a built-in table of published instruction rates beside the measured ones.",
-               .choices = publishedNames(),
-               .repeats = true},
-              {"spec", "FILE", "Set a table of theoretical peaks beside the measured figures."}},
+    .flags = reportFlags(),
     .examples = {"report gpu.json cpu.json --out=report.html",
                  "report old=before.json new=after.json --title='Driver update'",
                  "report nightly/ --out=trend.html", "report ops.json --reference=ascend-a2-a3"},

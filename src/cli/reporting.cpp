@@ -41,7 +41,7 @@ struct Readings {
 
 // In a fixed random order, so that the runs which keep their rows are a fair sample. Each is
 // checked while it is still whole.
-Readings readRuns(const std::vector<LabelledFile>& files) {
+Readings readRuns(const std::vector<LabelledFile>& files, CheckRules rules) {
   std::vector<std::size_t> order(files.size());
   std::iota(order.begin(), order.end(), 0);
   std::shuffle(order.begin(), order.end(), std::mt19937(files.size()));
@@ -51,7 +51,7 @@ Readings readRuns(const std::vector<LabelledFile>& files) {
   for (const std::size_t index : order) shuffled.push_back(files[index].file);
   ResultQueue results(std::move(shuffled));
   RowBudget budget;
-  Check check({});
+  Check check(std::move(rules));
   for (const std::size_t index : order) {
     Run& run = runs[index];
     run = {
@@ -103,8 +103,9 @@ void warnOfIdleReferences(const std::vector<ReferenceColumn>& references,
 }  // namespace
 
 void writeReport(const std::vector<LabelledFile>& files, const std::string& out,
-                 const std::vector<ReferenceColumn>& references, ReportOptions options) {
-  auto [runs, check] = readRuns(files);
+                 const std::vector<ReferenceColumn>& references, ReportOptions options,
+                 CheckRules rules) {
+  auto [runs, check] = readRuns(files, std::move(rules));
   if (!options.check) options.check = std::move(check);
   shortenFileNames(runs);
   warnOfIdleReferences(references, runs);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <iostream>
+#include <set>
 
 #include "cli/gate.hpp"
 #include "cli/load_result.hpp"
@@ -22,7 +23,7 @@ struct HistoryFiles {
 };
 
 // One damaged file must not hide years of history. A name that leads nowhere is a slip, though.
-HistoryFiles readHistory(const Arguments& arguments, const TrendRules& rules) {
+HistoryFiles readHistory(const Arguments& arguments) {
   const RowFilter filter(arguments.text("benchmark_filter"));
   const auto files = distinctResultFiles(arguments.operands());
   ResultQueue results(files);
@@ -36,8 +37,7 @@ HistoryFiles readHistory(const Arguments& arguments, const TrendRules& rules) {
     } catch (const InputError& error) {
       std::error_code unreachable;
       if (!std::filesystem::exists(files[index], unreachable)) throw;
-      history.unreadable.push_back({printable(files[index].string()), printable(error.what()),
-                                    files.size() - index <= rules.recent});
+      history.unreadable.push_back({printable(files[index].string()), printable(error.what())});
     }
   }
   if (history.runs.empty()) throw InputError(history.unreadable.front().reason);
@@ -46,11 +46,16 @@ HistoryFiles readHistory(const Arguments& arguments, const TrendRules& rules) {
 
 ExitCode showTrend(const Arguments& arguments) {
   constexpr int kMostRecent = 1'000'000;
-  const TrendRules rules{thresholdsOf(arguments).general(),
+  const TrendRules rules{thresholdsOf(arguments),
                          static_cast<std::size_t>(arguments.wholeNumber("recent", 0, kMostRecent))};
-  const HistoryFiles history = readHistory(arguments, rules);
+  const HistoryFiles history = readHistory(arguments);
   Runs runs;
-  for (const Run& run : history.runs) runs.push_back(&run);
+  std::set<std::string> rows;
+  for (const Run& run : history.runs) {
+    runs.push_back(&run);
+    for (const Row& row : run.result.rows) rows.insert(row.name);
+  }
+  requireKnownRows(rules.thresholds, {rows.begin(), rows.end()});
   const auto hasNoRow = [](const Run* run) {
     return run->result.rows.empty() && run->result.omitted.empty();
   };
@@ -65,20 +70,21 @@ ExitCode showTrend(const Arguments& arguments) {
                 : format == "junit"    ? trendJunit(trend)
                 : format == "markdown" ? trendMarkdown(trend)
                                        : trendText(trend, consoleStyle()));
-  if (trend.recentLosses() > 0) return ExitCode::Failed;
-  if (const UnreadableRun* file = trend.recentUnreadable()) throw InputError(file->reason);
-  return ExitCode::Done;
+  for (const UnreadableRun& file : trend.unreadable) printMessage(file.reason);
+  return trend.verdict().exitCode();
 }
 
 const CommandRegistration kTrendCommand({
     .name = "trend",
     .summary = "Find the lasting steps and drifts in a history of result files. Each comes with "
                "the file where it began and what changed there. The exit code is 1 for a recent "
-               "loss. A folder stands for the .json files in it.",
+               "loss, a row that fails or a device that has stopped. A folder stands for the .json "
+               "and .json.gz files in it and below it.",
     .operands = {"FILE...", 1, Operands::kAny},
-    .flags = {{"threshold", "PERCENT", "The smallest step or drift to report.", "5"},
+    .flags = {thresholdFlag(),
               {"recent", "N",
-               "How many of the last runs are recent. A loss that began in them gives exit 1.",
+               "For how many runs a loss gives exit 1. They count from the run at which it could "
+               "first be told.",
                "5"},
               {"benchmark_filter", "REGEX", "The rows to judge. A leading - excludes them."},
               {"format",

@@ -2,11 +2,11 @@
 
 #include <fmt/format.h>
 #include <utf8.h>
+#include <zlib.h>
 
 #include <array>
 #include <bit>
 #include <cerrno>
-#include <cstdio>
 #include <cstring>
 #include <memory>
 #include <system_error>
@@ -32,7 +32,7 @@ std::string fromUtf16(std::string_view bytes, std::endian order) {
 }
 
 struct CloseFile {
-  void operator()(std::FILE* file) const { std::fclose(file); }
+  void operator()(gzFile file) const { gzclose(file); }
 };
 
 [[noreturn]] void refuse(const std::filesystem::path& path, const std::string& cause) {
@@ -67,21 +67,25 @@ std::string readTextFile(const std::filesystem::path& path, std::uint64_t mostBy
   };
   std::error_code unknown;
   if (std::filesystem::is_directory(path, unknown)) refuse(path, "it is a folder, not a file");
-  const std::unique_ptr<std::FILE, CloseFile> file(std::fopen(path.string().c_str(), "rb"));
+  // zlib passes on a file that is not packed.
+  const std::unique_ptr<gzFile_s, CloseFile> file(gzopen(path.c_str(), "rbe"));
   if (!file) refuse(path, std::generic_category().message(errno));
 
   std::string bytes;
-  // A pipe has no size, so the loop checks as well.
+  // A pipe has no size and a packed file grows, so the loop checks as well.
   if (const auto size = std::filesystem::file_size(path, unknown); !unknown) {
     requireAtMost(size);
     bytes.reserve(size);
   }
   std::array<char, 64 * kKiB> block;
-  while (const std::size_t count = std::fread(block.data(), 1, block.size(), file.get())) {
+  for (int count = 0; (count = gzread(file.get(), block.data(), block.size())) > 0;) {
     requireAtMost(bytes.size() + count);
     bytes.append(block.data(), count);
   }
-  if (std::ferror(file.get()) != 0) refuse(path, std::generic_category().message(errno));
+  int fault = Z_OK;
+  gzerror(file.get(), &fault);
+  if (fault == Z_ERRNO) refuse(path, std::generic_category().message(errno));
+  if (fault != Z_OK) refuse(path, "it is a gzip file that is cut off or damaged");
   try {
     return decodeText(std::move(bytes));
   } catch (const InputError& error) {

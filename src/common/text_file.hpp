@@ -6,8 +6,8 @@
 
 namespace clgauge {
 
-// The decoded text of a file or pipe. Throws InputError, naming the file and the cause, if it can't
-// be read or holds more than `mostBytes`.
+// The decoded text of a file or pipe, which may be packed with gzip. Throws InputError, naming the
+// file and the cause, if it can't be read or holds more than `mostBytes` once unpacked.
 std::string readTextFile(const std::filesystem::path& path, std::uint64_t mostBytes);
 
 // Drops a byte order mark, and turns UTF-16 of either byte order into UTF-8. Without a mark, UTF-16

@@ -3,39 +3,15 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <nlohmann/json.hpp>
 #include <set>
 
-#include "common/text.hpp"
+#include "common/json.hpp"
 #include "render/escape.hpp"
 #include "render/junit.hpp"
+#include "render/table.hpp"
 
 namespace clgauge {
 namespace {
-
-std::string verdictOf(const CheckReport& report) {
-  const std::string results = counted(report.origins.size(), "result");
-  if (report.passed()) return fmt::format("PASS: no finding in {}", results);
-  std::set<std::size_t> failing;
-  for (const Finding& finding : report.findings) failing.insert(finding.origin);
-  return fmt::format("FAIL: {} in {} of {}", counted(report.findings.size(), "finding"),
-                     failing.size(), results);
-}
-
-std::string basisOf(const CheckReport& report) {
-  const Judged& judged = report.judged;
-  std::vector<std::string> parts;
-  for (const auto& [count, bar] : {std::pair(judged.againstPeaks, "peaks"),
-                                   {judged.againstPeers, "peers"},
-                                   {judged.againstLimits, "limits"}}) {
-    if (count == 0) continue;
-    parts.push_back(fmt::format(
-        "{} against {}", parts.empty() ? counted(count, "figure") : std::to_string(count), bar));
-  }
-  if (!parts.empty()) return fmt::format("judged {}", fmt::join(parts, ", "));
-  return fmt::format("{} verified, but no figure judged against a peak, peer or limit",
-                     counted(judged.verifiedRows, "row"));
-}
 
 // A missing device is its host's fault, and none of the devices that did leave a result.
 Origin originOf(const Finding& finding, const CheckReport& report) {
@@ -90,24 +66,20 @@ std::string checkAsText(const CheckReport& report, const Style& style) {
     text += style.yellow(kLead) + style.paragraph(note, kLead.size()).substr(kLead.size());
   }
   // Never wrapped, because scripts take the last line.
-  const std::string verdict = verdictOf(report);
-  return fmt::format("{}{}; {}\n", text,
-                     report.passed() ? style.green(verdict) : style.red(verdict), basisOf(report));
+  return text + style.in(report.passed() ? Tone::Good : Tone::Bad, report.verdict().line()) + '\n';
 }
 
 std::string checkAsMarkdown(const CheckReport& report) {
-  std::string text = fmt::format("### {}\n\nIn all, {}.\n", verdictOf(report), basisOf(report));
-  if (!report.passed()) {
-    text += "\n| Host | Device | Kind | Finding | File |\n|---|---|---|---|---|\n";
-  }
+  Table table{.columns = {{"Host"}, {"Device"}, {"Kind"}, {"Finding"}, {"File"}}};
   for (const Finding& finding : report.findings) {
     const Origin origin = originOf(finding, report);
-    std::string message = escapeMarkdown(finding.message);
-    for (const std::string& line : adviceOn(finding)) message += "<br>" + escapeMarkdown(line);
-    text += fmt::format("| {} | {} | `{}` | {} | {} |\n", escapeMarkdown(origin.host),
-                        escapeMarkdown(deviceOf(origin)), nameOf(finding.kind), message,
-                        escapeMarkdown(origin.file));
+    table.add({origin.host,
+               deviceOf(origin),
+               Table::Cell::markdown(fmt::format("`{}`", nameOf(finding.kind))),
+               {finding.message, Tone::Plain, adviceOn(finding)},
+               origin.file});
   }
+  std::string text = fmt::format("### {}\n{}", report.verdict().line(), table.markdown());
   if (!report.notes.empty()) text += '\n';
   for (const std::string& note : report.notes) {
     text += fmt::format("- Note: {}\n", escapeMarkdown(note));
@@ -134,12 +106,12 @@ std::string checkAsJunit(const CheckReport& report) {
   }
   suites.push_back(
       {"clgauge",
-       {{.name = "what was judged", .message = basisOf(report), .details = report.notes}}});
-  return junitXml(suites);
+       {{.name = "what was judged", .message = report.judged.text(), .details = report.notes}}});
+  return junitXml(std::move(suites), report.verdict());
 }
 
 std::string checkAsJson(const CheckReport& report) {
-  auto findings = nlohmann::ordered_json::array();
+  auto findings = Json::array();
   for (const Finding& finding : report.findings) {
     const Origin origin = originOf(finding, report);
     findings.push_back({{"kind", nameOf(finding.kind)},
@@ -154,15 +126,17 @@ std::string checkAsJson(const CheckReport& report) {
                         {"cause", finding.cause},
                         {"next_step", finding.nextStep}});
   }
-  const nlohmann::ordered_json document = {{"passed", report.passed()},
-                                           {"results", report.origins.size()},
-                                           {"findings", findings},
-                                           {"notes", report.notes},
-                                           {"judged",
-                                            {{"verified_rows", report.judged.verifiedRows},
-                                             {"against_peaks", report.judged.againstPeaks},
-                                             {"against_peers", report.judged.againstPeers},
-                                             {"against_limits", report.judged.againstLimits}}}};
+  const Json document = {{"passed", report.passed()},
+                         {"outcome", nameOf(report.verdict().outcome())},
+                         {"reason", report.verdict().reason()},
+                         {"results", report.origins.size()},
+                         {"findings", findings},
+                         {"notes", report.notes},
+                         {"judged",
+                          {{"verified_rows", report.judged.verifiedRows},
+                           {"against_peaks", report.judged.againstPeaks},
+                           {"against_peers", report.judged.againstPeers},
+                           {"against_limits", report.judged.againstLimits}}}};
   return document.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + '\n';
 }
 

@@ -7,6 +7,7 @@
 
 #include "analysis/check/check.hpp"
 #include "analysis/figures/shares.hpp"
+#include "analysis/verdict/run_verdict.hpp"
 #include "common/text.hpp"
 #include "render/instruction_text.hpp"
 
@@ -16,7 +17,7 @@ namespace {
 constexpr std::size_t kMostListed = 5;
 
 CheckReport checked(const std::vector<const Result*>& results) {
-  Check check({});
+  Check check({.needsAJudgedFigure = false});
   for (const Result* result : results) check.add(*result, "");
   return check.report();
 }
@@ -59,20 +60,12 @@ std::string findingsOf(const CheckReport& report, const Style& style) {
                     "!", fmt::format("and {} more", report.findings.size() - kMostListed), 2));
 }
 
-// The run's warnings have scrolled away by now. Those that a finding quotes are left out.
-std::vector<std::string> warningsOf(const Result& result, const CheckReport& report) {
-  constexpr std::string_view kBetween = " | ";
-  const std::string all = result.fact("warnings");
+// The run's warnings have scrolled away by now. Those that become findings are left out.
+std::vector<std::string> warningsOf(const Result& result) {
   std::vector<std::string> warnings;
-  for (std::size_t start = 0, end = 0; start < all.size(); start = end + kBetween.size()) {
-    end = std::min(all.find(kBetween, start), all.size());
-    const std::string warning = all.substr(start, end - start);
-    const auto quotes = [&](const Finding& finding) {
-      return finding.cause == warning || warning.starts_with(finding.message);
-    };
-    if (std::none_of(report.findings.begin(), report.findings.end(), quotes)) {
-      warnings.push_back(warning);
-    }
+  for (const auto& [code, text] : result.warnings) {
+    if (code != WarningCode::RefusedMemory && code != WarningCode::EndedEarly)
+      warnings.push_back(text);
   }
   if (const std::size_t count = warnings.size(); count > kMostListed) {
     warnings.resize(kMostListed);
@@ -83,40 +76,36 @@ std::vector<std::string> warningsOf(const Result& result, const CheckReport& rep
 
 std::string notesOf(const Result& result, const CheckReport& report, const Style& style) {
   std::string text;
-  for (const std::string& warning : warningsOf(result, report)) {
+  for (const std::string& warning : warningsOf(result)) {
     text += style.yellow(style.beside("-", warning, 2));
   }
-  bool anyWithoutPeak = false;
-  for (const std::string& note : report.notes) {
-    // The table has named those figures.
-    anyWithoutPeak = anyWithoutPeak || note.starts_with(kNoPeakNote);
-    if (!note.starts_with(kNoPeakNote)) text += style.yellow(style.beside("-", note, 2));
-  }
+  for (const std::string& note : report.notes) text += style.yellow(style.beside("-", note, 2));
   const auto headlines = headlinesToShow(result);
   if (std::any_of(headlines.begin(), headlines.end(), [](const Headline& headline) {
         return headline.peak && headline.peak->kind == PeakKind::Estimated;
       })) {
     text += style.beside("-", "a peak marked ~ is an estimate, so its pass mark is lower", 2);
   }
-  if (anyWithoutPeak) {
-    text +=
-        style.beside("-", "a figure with no known peak is not judged; --spec=FILE gives peaks", 2);
-  }
   return text;
 }
 
-std::string verdictOf(const CheckReport& report, const Style& style) {
+// A run that did what it was asked to is no failure, but a slow card must not read as a pass.
+std::string conclusionOf(const Result& result, const CheckReport& report, const Style& style) {
+  const Verdict verdict = verdictOfRun(result);
+  if (verdict.outcome() != Outcome::Passed)
+    return style.bold(style.red(style.paragraph(verdict.line())));
   if (!report.passed()) {
-    const std::size_t count = report.findings.size();
     return style.bold(style.red(style.paragraph(
-        fmt::format("FAIL: {} {}, marked ! above.", count, count == 1 ? "finding" : "findings"))));
+        fmt::format("NOT READY: {}, but `check` fails this run for {}, marked ! above.",
+                    verdict.reason(), counted(report.findings.size(), "finding")))));
   }
   const std::size_t judged = report.judged.againstPeaks;
   const std::string basis =
       judged == 0   ? "but no figure could be held against a peak"
       : judged == 1 ? "and 1 figure is near enough to its peak"
                     : fmt::format("and {} figures are near enough to their peaks", judged);
-  const std::string text = style.paragraph(fmt::format("PASS: every result is right, {}.", basis));
+  const std::string text = style.paragraph(
+      fmt::format("{}: {}, {}.", wordFor(verdict.outcome()), verdict.reason(), basis));
   return style.bold(judged == 0 ? text : style.green(text));
 }
 
@@ -146,7 +135,7 @@ std::string runSummary(const Result& result, const Titles& titles, const Style& 
   const std::string attention = findingsOf(report, style) + notesOf(result, report, style);
   return fmt::format("\n{}{}\n{}{}{}{}", style.bold(style.paragraph(title)),
                      headlineTable(result, report, titles, style), attention,
-                     attention.empty() ? "" : "\n", verdictOf(report, style),
+                     attention.empty() ? "" : "\n", conclusionOf(result, report, style),
                      tallyOf(result, style));
 }
 

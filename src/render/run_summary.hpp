@@ -5,7 +5,7 @@
 
 #include "render/headline_table.hpp"
 
-// What follows a run's rows on the console. Its verdicts are those of the check command.
+// What follows a run's rows on the console. Its findings are those of the check command.
 namespace clgauge {
 
 // The grids of instructions, the ratios of headlines, and where each peak comes from.

@@ -7,7 +7,7 @@ namespace {
 
 Json toJson(const Step& step) {
   Json entry = {{"name", step.row}};
-  if (step.kind == StepKind::Lost) {
+  if (!step.hasFigures()) {
     entry["reason"] = step.reason;
   } else {
     entry.update({{"change", step.change()},
@@ -34,16 +34,23 @@ Json toJson(const Step& step) {
 }  // namespace
 
 std::string trendJson(const Trend& trend) {
-  Json whole = {{"passed", trend.passes()},     {"threshold", trend.rules.threshold},
-                {"recent", trend.rules.recent}, {"rows_judged", trend.rowsJudged()},
-                {"notes", trend.notes},         {"steps", Json::array()},
-                {"lost", Json::array()},        {"unreadable", Json::array()}};
+  const Verdict verdict = trend.verdict();
+  Json whole = {{"passed", verdict.outcome() == Outcome::Passed},
+                {"outcome", nameOf(verdict.outcome())},
+                {"reason", verdict.reason()},
+                {"threshold", trend.rules.thresholds.general()},
+                {"recent", trend.rules.recent},
+                {"rows_judged", trend.rowsJudged()},
+                {"notes", trend.notes},
+                {"steps", Json::array()},
+                {"lost", Json::array()},
+                {"stopped", Json::array()},
+                {"unreadable", Json::array()}};
   for (const Step& step : trend.steps) {
-    whole[step.kind == StepKind::Lost ? "lost" : "steps"].push_back(toJson(step));
+    whole[step.hasFigures() ? "steps" : std::string(nameOf(step.kind))].push_back(toJson(step));
   }
   for (const UnreadableRun& file : trend.unreadable) {
-    whole["unreadable"].push_back(
-        {{"file", file.file}, {"reason", file.reason}, {"recent", file.recent}});
+    whole["unreadable"].push_back({{"file", file.file}, {"reason", file.reason}, {"recent", true}});
   }
   return whole.dump(2) + '\n';
 }

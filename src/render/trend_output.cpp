@@ -7,11 +7,13 @@
 #include <map>
 
 #include "analysis/trend/shifts.hpp"
+#include "analysis/trend/timelines.hpp"
 #include "common/text.hpp"
 #include "common/timestamp.hpp"
 #include "render/escape.hpp"
 #include "render/junit.hpp"
 #include "render/report/wording.hpp"
+#include "render/table.hpp"
 #include "results/row_name.hpp"
 
 namespace clgauge {
@@ -23,11 +25,9 @@ using Steps = std::vector<const Step*>;
 std::string titleOf(const Timeline& timeline) {
   const Run& latest = *timeline.runs.back();
   const std::string host = latest.result.fact("host_name");
-  const bool oneHost = std::all_of(timeline.runs.begin(), timeline.runs.end(), [&](const Run* run) {
-    return run->result.fact("host_name") == host;
-  });
   std::string title = deviceNameOf(latest);
-  if (!host.empty()) title += " on " + (oneHost ? whereaboutsOf(latest) : "several hosts");
+  if (!host.empty())
+    title += " on " + (isOfOneHost(timeline.runs) ? whereaboutsOf(latest) : "several hosts");
   if (statisticOf(latest.result) != "mean") title += ", statistic " + statisticOf(latest.result);
   return title;
 }
@@ -40,13 +40,13 @@ std::string headingOf(const Step& step, const Trend& trend) {
   const std::string place =
       step.kind == StepKind::Drift
           ? fmt::format("Drift from {} to {}", placeOf(*step.first), placeOf(*step.last))
-          : "Step at " + placeOf(*step.first);
+          : (step.kind == StepKind::Stopped ? "Stopped after " : "Step at ") + placeOf(*step.first);
   return trend.timelines.size() > 1 ? place + ", " + titleOf(trend.timelines[step.timeline])
                                     : place;
 }
 
 std::string changeOf(const Step& step) {
-  if (step.kind == StepKind::Lost) return step.reason;
+  if (!step.hasFigures()) return step.reason;
   return fmt::format("{:+.1f}%, from {} to {} {}", 100 * step.change(), formatFigure(step.before),
                      formatFigure(step.after), step.unit.name);
 }
@@ -62,7 +62,7 @@ std::vector<std::string> contextOf(const Step& step) {
   for (const ContextChange& change : step.context) {
     lines.push_back(fmt::format("{}: {} -> {}", change.key, change.before, change.after));
   }
-  if (lines.empty()) lines.emplace_back("Nothing changed in the context.");
+  if (lines.empty() && step.hasFigures()) lines.emplace_back("Nothing changed in the context.");
   return lines;
 }
 
@@ -84,6 +84,7 @@ std::vector<std::string> remarksOn(const Trend& trend) {
   for (const UnreadableRun& file : trend.unreadable) remarks.push_back("Left out: " + file.reason);
   for (const Timeline& timeline : trend.timelines) {
     const std::string where = trend.timelines.size() > 1 ? ", " + titleOf(timeline) : "";
+    if (timeline.state != TimelineState::Current) continue;
     for (const RowTrend& row : timeline.rows) {
       if (row.doubt.empty()) continue;
       remarks.push_back(fmt::format("{}{}: {}", briefName(row.name), where, row.doubt));
@@ -95,59 +96,37 @@ std::vector<std::string> remarksOn(const Trend& trend) {
 std::string methodOf(const Trend& trend) {
   std::size_t runs = 0;
   for (const Timeline& timeline : trend.timelines) runs += timeline.runs.size();
-  return fmt::format("Runs: {}, in {}. Threshold: {:g}%. Recent: the last {}.", runs,
-                     counted(trend.timelines.size(), "timeline"), 100 * trend.rules.threshold,
+  return fmt::format("Runs: {}, in {}. Threshold: {}. Recent: the last {}.", runs,
+                     counted(trend.timelines.size(), "timeline"), trend.rules.thresholds.text(),
                      counted(trend.rules.recent, "run"));
 }
 
-std::string outcomeOf(const Trend& trend) {
-  const std::size_t losses = trend.recentLosses();
-  if (losses == 0 && !trend.passes()) return "Undecided: one of the latest files cannot be read";
-  if (trend.rowsJudged() == 0) {
-    return fmt::format("Undecided: no row has the {} runs on one device that a step needs",
-                       kLeastSeries);
+Table tableOf(const Steps& steps) {
+  Table table{
+      .columns = {{"verdict"}, {"row"}, {"change", Table::Align::Left, Table::Fit::Wrapped}}};
+  for (const Step* step : steps) {
+    table.add({{verdictOf(*step), step->fails() ? Tone::Bad : Tone::Plain},
+               step->row.empty() ? "every row" : briefName(step->row),
+               changeOf(*step)});
   }
-  std::size_t rows = 0;
-  for (const Timeline& timeline : trend.timelines) rows += timeline.rows.size();
-  return fmt::format("{}: {} recent {} among {}; {} of {} judged",
-                     losses == 0 ? "Passed" : "Failed", losses, losses == 1 ? "loss" : "losses",
-                     counted(trend.steps.size(), "step"), trend.rowsJudged(), counted(rows, "row"));
+  return table;
 }
 
 std::string eventText(const Steps& steps, const Trend& trend, const Style& style) {
-  std::string text;
-  for (const auto& line : wrapped(headingOf(*steps.front(), trend), style.columns)) {
-    text += style.bold(line) + '\n';
-  }
+  std::string text = style.bold(style.paragraph(headingOf(*steps.front(), trend)));
   for (const auto& line : contextOf(*steps.front())) text += style.paragraph(line, 2);
-  std::size_t width = 0;
-  for (const Step* step : steps) width = std::max(width, columnsOf(briefName(step->row)));
-  for (const Step* step : steps) {
-    const std::string start =
-        fmt::format("{:<11}  {:<{}}", verdictOf(*step), briefName(step->row), width);
-    const std::string whole = fmt::format("{}  {}", start, changeOf(*step));
-    const std::string line = 4 + columnsOf(whole) <= style.within(kConsoleColumns).columns
-                                 ? style.paragraph(whole, 4)
-                                 : style.paragraph(start, 4) + style.paragraph(changeOf(*step), 17);
-    text += step->fails() ? style.red(line) : line;
-  }
-  return text + '\n';
+  return text + tableOf(steps).text(style, 4) + '\n';
 }
 
 std::string eventMarkdown(const Steps& steps, const Trend& trend) {
   std::string text = fmt::format("\n#### {}\n\n", escapeMarkdown(headingOf(*steps.front(), trend)));
   for (const auto& line : contextOf(*steps.front())) text += "- " + escapeMarkdown(line) + '\n';
-  text += "\n| row | change | verdict |\n|---|---|---|\n";
-  for (const Step* step : steps) {
-    text +=
-        fmt::format("| {0} | {1} | {3}{2}{3} |\n", escapeMarkdown(briefName(step->row)),
-                    escapeMarkdown(changeOf(*step)), verdictOf(*step), step->fails() ? "**" : "");
-  }
-  return text;
+  return text + tableOf(steps).markdown();
 }
 
 JunitCase caseOf(const RowTrend& row, const Steps& steps, const Trend& trend) {
-  JunitCase test{.name = std::string(briefName(row.name)), .message = "no recent loss"};
+  JunitCase test{.name = std::string(row.name.empty() ? "every row" : briefName(row.name)),
+                 .message = "no recent loss"};
   if (!row.judged) {
     test.outcome = JunitCase::Outcome::Skipped;
     test.message = fmt::format("measured in {}, and a step needs {}", counted(row.figures, "run"),
@@ -174,11 +153,11 @@ std::string trendText(const Trend& trend, const Style& style) {
   const auto remarks = remarksOn(trend);
   for (const auto& remark : remarks) text += style.paragraph(remark);
   if (!remarks.empty()) text += '\n';
-  return text + style.paragraph(methodOf(trend)) + style.bold(outcomeOf(trend)) + '\n';
+  return text + style.paragraph(methodOf(trend)) + style.bold(trend.verdict().line()) + '\n';
 }
 
 std::string trendMarkdown(const Trend& trend) {
-  std::string text = fmt::format("### {}\n", outcomeOf(trend));
+  std::string text = fmt::format("### {}\n", escapeMarkdown(trend.verdict().line()));
   for (const auto& remark : remarksOn(trend)) text += "\n> " + escapeMarkdown(remark) + '\n';
   for (const Steps& steps : eventsOf(trend)) text += eventMarkdown(steps, trend);
   return fmt::format("{}\n{}\n", text, methodOf(trend));
@@ -193,14 +172,17 @@ std::string trendJunit(const Trend& trend) {
     for (const RowTrend& row : timeline.rows) {
       suite.cases.push_back(caseOf(row, stepsOfRows[{suites.size(), row.name}], trend));
     }
+    if (const Steps& stops = stepsOfRows[{suites.size(), ""}]; !stops.empty()) {
+      suite.cases.push_back(caseOf({.judged = true}, stops, trend));
+    }
     suites.push_back(std::move(suite));
   }
   if (!trend.unreadable.empty()) suites.push_back({.name = "clgauge.trend: unreadable files"});
   for (const UnreadableRun& file : trend.unreadable) {
-    const auto outcome = file.recent ? JunitCase::Outcome::Error : JunitCase::Outcome::Skipped;
-    suites.back().cases.push_back({file.file, outcome, file.reason, "unreadable"});
+    suites.back().cases.push_back(
+        {file.file, JunitCase::Outcome::Error, file.reason, "unreadable"});
   }
-  return junitXml(suites);
+  return junitXml(std::move(suites), trend.verdict());
 }
 
 }  // namespace clgauge

@@ -45,14 +45,15 @@ class RecordCollector final : public nlohmann::json::json_sax_t {
   static constexpr std::size_t kKeptLevels = 4;
   static constexpr std::size_t kMostMembers = 100'000;
 
-  bool inKeptObject() const {
-    return open_.size() <= kKeptLevels && open_.back() == Container::Object;
+  bool inKeptContainer() const {
+    return open_.back() == Container::Object ? open_.size() <= kKeptLevels : open_.size() == 2;
   }
 
   template <typename Value>
   bool add(const Value& value) {
     if (open_.empty()) throw InputError("not a result file: it is not a JSON object");
-    if (!inKeptObject()) return true;
+    if (!inKeptContainer()) return true;
+    if (open_.back() == Container::Array && !std::is_same_v<Value, string_t>) return true;
     auto& members = records_.at(open_.size() - 1).members;
     if (members.size() == kMostMembers) {
       throw InputError(fmt::format("an object has more than {} keys", kMostMembers));
@@ -74,7 +75,7 @@ class RecordCollector final : public nlohmann::json::json_sax_t {
   }
 
   bool close() {
-    if (inKeptObject()) {
+    if (inKeptContainer()) {
       JsonRecord& record = records_.at(open_.size() - 1);
       visit_(path_, record);
       record.members.clear();

@@ -41,8 +41,9 @@ struct JsonRecord {
 using JsonPath = std::vector<std::string>;
 using RecordVisitor = std::function<void(const JsonPath&, JsonRecord&)>;
 
-// Visits the top-level object and those up to three levels below it, each as it closes. Throws
-// InputError with the cause if `text` is not one JSON object.
+// Visits the top-level object and those up to three levels below it, each as it closes. A
+// list in the top-level object is visited too, as a record of its strings. Throws InputError with
+// the cause if `text` is not one JSON object.
 void visitJsonRecords(std::string_view text, const RecordVisitor& visit);
 
 // Google Benchmark writes NaN and Infinity in several spellings, which become null, and raw bytes

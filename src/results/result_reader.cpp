@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
+#include <cstring>
 #include <set>
 #include <utility>
 
@@ -10,6 +12,7 @@
 #include "common/text.hpp"
 #include "common/text_file.hpp"
 #include "results/record_reader.hpp"
+#include "results/released_sentences.hpp"
 
 namespace clgauge {
 namespace {
@@ -25,12 +28,14 @@ class ResultBuilder {
       root_ = record;
     } else if (path.size() == 1) {
       if (path[0] == "context") addContext(record);
+      if (path[0] == "requested") addRequested(record);
     } else if (path[0] == "metrics") {
       addTraits(path, record);
     } else if (path.size() == 2) {
       if (path[0] == "benchmarks") addEntry(record);
       if (path[0] == "summary") addHeadline(printable(path[1]), record);
       if (path[0] == "omitted") addOmission(record);
+      if (path[0] == "warnings") addWarning(record);
     }
   }
 
@@ -40,6 +45,7 @@ class ResultBuilder {
     requireShape();
     result_.complete = root_.find("complete") == nullptr ? plain : root_.isTrue("complete");
     for (const RowEntries& entries : groupIntoRows(entries_, plain)) addRow(entries, plain);
+    if (root_.find("warnings") == nullptr) result_.warnings = releasedWarningsOf(result_);
     if (result_.rows.empty() && result_.omitted.empty() && !result_.oddEntries.empty()) {
       reject(result_.oddEntries.front().name, result_.oddEntries.front().fault);
     }
@@ -71,6 +77,8 @@ class ResultBuilder {
     require("context", holds("context", Container::Object), "an object");
     require("summary", holds("summary", Container::Object), "an object");
     require("omitted", holds("omitted", Container::Array), "a list");
+    require("warnings", holds("warnings", Container::Array), "a list");
+    require("requested", holds("requested", Container::Array), "a list");
     require("complete", holds("complete", true) || holds("complete", false), "true or false");
   }
 
@@ -97,9 +105,11 @@ class ResultBuilder {
   void addRow(const RowEntries& entries, bool plain) {
     for (const JsonRecord* record : entries.repetitions) {
       if (record->isTrue("error_occurred")) {
-        omit(entries.name, OmissionStatus::Failed, record->text("error_message"));
+        omit(entries.name, OmissionStatus::Failed, record->text("error_message"),
+             ReasonCode::Other);
       } else if (record->isTrue("skipped")) {
-        omit(entries.name, OmissionStatus::Unsupported, record->text("skip_message"));
+        omit(entries.name, OmissionStatus::Unsupported, record->text("skip_message"),
+             ReasonCode::Lacking);
       }
     }
     if (omittedNames_.contains(entries.name)) return;
@@ -142,13 +152,30 @@ class ResultBuilder {
   void addOmission(const JsonRecord& record) {
     if (record.text("name").empty()) return leaveOutNameless("omitted");
     const bool unsupported = record.text("status") == nameOf(OmissionStatus::Unsupported);
-    omit(record.text("name"), unsupported ? OmissionStatus::Unsupported : OmissionStatus::Failed,
-         record.text("reason"));
+    const auto status = unsupported ? OmissionStatus::Unsupported : OmissionStatus::Failed;
+    const std::string_view reason = record.text("reason");
+    omit(record.text("name"), status, reason,
+         record.find("code") != nullptr ? reasonCodeNamed(record.text("code"))
+                                        : codeOfReleasedReason(reason, status));
   }
 
-  void omit(std::string_view name, OmissionStatus status, std::string_view reason) {
+  void omit(std::string_view name, OmissionStatus status, std::string_view reason,
+            ReasonCode code) {
     if (!omittedNames_.insert(printable(name)).second) return;
-    result_.omitted.push_back({printable(name), status, printable(reason)});
+    result_.omitted.push_back({printable(name), status, printable(reason), code});
+  }
+
+  void addWarning(const JsonRecord& record) {
+    result_.warnings.push_back(
+        {warningCodeNamed(record.text("code")), printable(record.text("text"))});
+  }
+
+  void addRequested(const JsonRecord& names) {
+    std::vector<std::string>& requested = result_.requested.emplace();
+    for (const auto& [key, value] : names.members) {
+      if (const auto* name = std::get_if<std::string>(&value))
+        requested.push_back(printable(*name));
+    }
   }
 
   Result result_;
@@ -166,21 +193,35 @@ Result parseStrictly(std::string_view text) {
   return builder.finish();
 }
 
+// The reader refuses the last three by name, which is better than passing over a node's result.
+bool isNamedAsAResult(const std::string& name) {
+  return std::ranges::any_of(std::array{".json", ".json.gz", ".json.xz", ".json.zst", ".json.bz2"},
+                             [&](const char* ending) { return name.ends_with(ending); });
+}
+
 std::vector<std::filesystem::path> resultFilesOfFolder(const std::filesystem::path& folder) {
-  std::vector<std::filesystem::path> files;
+  namespace fs = std::filesystem;
+  std::vector<fs::path> files;
   try {
-    for (const auto& entry : std::filesystem::directory_iterator(folder)) {
+    std::set<fs::path> entered = {fs::canonical(folder)};
+    fs::recursive_directory_iterator walk(folder, fs::directory_options::follow_directory_symlink);
+    for (const fs::directory_entry& entry : walk) {
       const std::string name = lowerCase(entry.path().filename().string());
       // Hidden files are those being written, and what macOS adds to archives.
-      if (name.ends_with(".json") && !name.starts_with('.') && !entry.is_directory()) {
-        files.push_back(entry.path());
+      const bool hidden = name.starts_with('.');
+      if (!entry.is_directory()) {
+        if (!hidden && isNamedAsAResult(name)) files.push_back(entry.path());
+      } else if (hidden || !entered.insert(fs::canonical(entry)).second) {
+        walk.disable_recursion_pending();
       }
     }
   } catch (const std::filesystem::filesystem_error& error) {
     throw InputError(fmt::format("cannot read '{}': {}", folder.string(), error.code().message()));
   }
   if (files.empty()) throw InputError(fmt::format("'{}' holds no .json file", folder.string()));
-  std::sort(files.begin(), files.end());
+  std::ranges::sort(files, [](const fs::path& one, const fs::path& other) {
+    return strverscmp(one.c_str(), other.c_str()) < 0;
+  });
   return files;
 }
 

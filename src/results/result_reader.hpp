@@ -21,7 +21,8 @@ Result parseResult(std::string_view text, const std::string& origin);
 
 Result readResult(const std::filesystem::path& path);
 
-// Each file as it is, and for each folder the *.json files directly in it, by name.
+// Each file as it is, and for each folder the *.json and *.json.gz files in it and below it. Those
+// come by name, with 2.json before 10.json.
 std::vector<std::filesystem::path> resultFilesIn(const std::vector<std::string>& filesOrFolders);
 
 }  // namespace clgauge

@@ -44,7 +44,8 @@ TEST_F(CheckCommand, NamesTheOutlierOfAFolderAndCountsEachFileOnce) {
   const std::string healthy = writeResult("a", 3190);
   writeResult("b", 3195);
   EXPECT_EQ(check({path("")}).exitCode, 0);
-  writeResult("c", 2800);
+  std::filesystem::create_directory(path("rack2"));
+  std::filesystem::rename(writeResult("c", 2800), path("rack2/c.json"));
   const Outcome run = check({path(""), healthy, "--format=json"});
   ASSERT_EQ(run.exitCode, 1) << run;
   const auto verdict = parseStrictJson(run.output);
@@ -123,7 +124,7 @@ TEST_F(CheckCommand, PassesARealRunAndFailsItOnALimitOutOfReach) {
   };
   const Outcome met = withCeiling("100 s");
   EXPECT_EQ(met.exitCode, 0) << met;
-  EXPECT_THAT(met.output, testing::EndsWith("judged 1 figure against limits\n"));
+  EXPECT_EQ(check({path("run.json")}).exitCode, 1) << "without the limit, nothing is judged";
   const Outcome missed = withCeiling("1 ps");
   EXPECT_EQ(missed.exitCode, 1) << missed;
   EXPECT_THAT(missed.output, HasSubstr("above the limit"));
@@ -154,9 +155,10 @@ TEST_F(CheckCommand, PassesWhatMpirunLeavesOfTwoDevices) {
     EXPECT_THAT(file.path().string(), testing::EndsWith("_" + rank + ".json"));
   }
   EXPECT_THAT(ranksAndDevices, testing::ElementsAre("0 0:0", "1 0:1"));
-  const Outcome verdict = check({path("")});
+  const Outcome verdict =
+      check({path(""), "--expect_devices=2",
+             "--expect=" + write("limits.csv", "metric,limit\nocl_queue,100 s")});
   EXPECT_EQ(verdict.exitCode, 0) << verdict;
-  EXPECT_THAT(verdict.output, HasSubstr("PASS: no finding in 2 results"));
 }
 
 }  // namespace

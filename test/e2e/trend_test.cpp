@@ -44,35 +44,36 @@ TEST_F(TrendCommand, NamesTheStepItsFileAndItsCauseInEveryFormat) {
   EXPECT_EQ(steps[0].at("file"), at("night30.json"));
   EXPECT_EQ(steps[0].at("context"), parseStrictJson(R"([{"key":"library","base":"1","new":"2"}])"));
 
-  EXPECT_THAT(trend().output, HasSubstr("recent loss  BM_sort  +25.0%, from 100.0 to 125.0 ns"));
-  EXPECT_THAT(trend({"--format=markdown"}).output, HasSubstr("### Failed: 1 recent loss"));
+  for (const char* format : {"--format=text", "--format=markdown"}) {
+    EXPECT_THAT(trend({format}).output, testing::ContainsRegex("BM.*sort.*from 100.0 to 125.0 ns"));
+  }
   EXPECT_THAT(trend({"--format=junit"}).output, HasSubstr(R"(tests="2" failures="1")"));
 }
 
 TEST_F(TrendCommand, FlagsChooseWhatFails) {
-  for (const char* flag : {"--recent=2", "--threshold=30%", "--benchmark_filter=-sort"}) {
+  for (const char* flag :
+       {"--recent=1", "--threshold=30%", "--threshold=sort=30", "--benchmark_filter=-sort"}) {
     EXPECT_EQ(trend({flag}).exitCode, 0) << flag;
   }
-  for (const char* bad : {"--recent=-1", "--threshold=x", "--benchmark_filter=(",
-                          "--benchmark_filter=nonesuch", "nonesuch.json"}) {
+  for (const char* bad : {"--recent=-1", "--threshold=x", "--threshold=nonesuch=9",
+                          "--benchmark_filter=(", "--benchmark_filter=nonesuch", "nonesuch.json"}) {
     const Outcome run = trend({bad});
     EXPECT_EQ(run.exitCode, 2) << bad;
     EXPECT_THAT(run.errors, HasSubstr(bad));
   }
 }
 
-TEST_F(TrendCommand, ADamagedFileIsNamedAndARecentOneDoesNotPass) {
-  writeFile(at("night00.json"), R"({"benchmarks": [)");
-  const Outcome old = trend({"--recent=2"});
-  EXPECT_EQ(old.exitCode, 0) << old;
-  EXPECT_THAT(old.output, HasSubstr("night00.json"));
-
-  writeFile(at("night99.json"), "");
-  const Outcome recent = trend({"--recent=2"});
-  EXPECT_EQ(recent.exitCode, 2) << recent;
-  EXPECT_THAT(recent.errors, HasSubstr("night99.json"));
-  EXPECT_THAT(recent.output, testing::AllOf(HasSubstr("BM_sort"), HasSubstr("Undecided")));
+TEST_F(TrendCommand, ADamagedFileHasNoKnownAgeWhereverItSorts) {
+  writeFile(at("night00.json"), "");
+  const Outcome run = trend({"--recent=1"});
+  EXPECT_EQ(run.exitCode, 2) << run;
+  EXPECT_THAT(run.errors, HasSubstr("night00.json"));
+  EXPECT_THAT(run.output, HasSubstr("BM_sort"));
   EXPECT_EQ(trend().exitCode, 1);
+}
+
+TEST_F(TrendCommand, OneRunGivesNoAnswer) {
+  EXPECT_EQ(runBench({"trend", at("night30.json")}).exitCode, 4);
 }
 
 }  // namespace

@@ -76,6 +76,7 @@ Result posedResultSaying(const std::string& text) {
     if (!headline.shareOf.empty()) rename(headline.shareOf);
     if (headline.peak) headline.peak->source = text;
   }
+  result.warnings = {{.text = text}};
   result.omitted.push_back({text, OmissionStatus::Failed, text});
   return result;
 }

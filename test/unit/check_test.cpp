@@ -66,9 +66,13 @@ SpecTable tableOf(const std::string& text, TableKind kind) {
   return parseSpecTable(text, "t.csv", kind, metrics);
 }
 
-CheckReport checked(const std::vector<Result>& results, CheckRules rules = {}) {
+// Each result is of another card, unless it says which.
+CheckReport checked(std::vector<Result> results, CheckRules rules = {}) {
   Check check(std::move(rules));
-  for (const Result& result : results) check.add(result, result.fact("host_name") + ".json");
+  for (Result& result : results) {
+    result.context.emplace("device_uuid", fmt::format("card {}", &result - results.data()));
+    check.add(result, result.fact("host_name") + ".json");
+  }
   return check.report();
 }
 
@@ -150,13 +154,10 @@ TEST(Check, SaysWhatItCouldNotJudge) {
                             {"unknown", 1, units::kGBps, 100}});
   result.rows[0].mayFitCache = true;
   const CheckReport report = checked({result});
-  EXPECT_TRUE(report.passed());
+  EXPECT_THAT(findingsOf(report), ElementsAre("unchecked node "));
   EXPECT_THAT(report.notes, ElementsAre(HasSubstr("proves nothing: gmem_readbw"),
                                         HasSubstr("no pass mark is declared for unknown"),
                                         HasSubstr("no peak is known for tex_readbw")));
-  EXPECT_THAT(checkAsText(report, {}),
-              testing::EndsWith("\nPASS: no finding in 1 result; 3 rows verified, but no figure "
-                                "judged against a peak, peer or limit\n"));
 }
 
 TEST(Check, FailsALowFigureThoughItMayComeFromCache) {
@@ -205,7 +206,7 @@ TEST(Check, JudgesTheBestRowWhereThereIsNoHeadline) {
               IsEmpty());
   EXPECT_THAT(findingsAt({{"gmem_writebw/width:16", 0.04}}), testing::SizeIs(1));
   const CheckReport small = checked({rowsAt({{"bspeed_download/bytes:1024/pinned:1", 0.02}})});
-  EXPECT_TRUE(small.passed());
+  EXPECT_THAT(findingsOf(small), ElementsAre("unchecked node "));
   EXPECT_THAT(small.notes, ElementsAre(HasSubstr("no row of bspeed_download")));
 }
 
@@ -219,17 +220,14 @@ TEST(Check, HoldsARowWithoutHeadlineAgainstItsPeers) {
 
 TEST(Check, FailsARunThatLostMemoryOrADriver) {
   Result result = resultOf(kH100);
-  result.omitted = {
-      {"a/bytes:9", OmissionStatus::Unsupported, "needs 1 GiB, more than the memory cap"}};
+  result.omitted = {{"a/bytes:9", OmissionStatus::Unsupported, "", ReasonCode::Lacking}};
   EXPECT_TRUE(checked({result}).passed());
-  result.omitted[0].reason = "too little memory (clCreateBuffer: CL_OUT_OF_RESOURCES)";
+  result.omitted[0].code = ReasonCode::RefusedMemory;
   result.context["broken_drivers"] = "libacme.so";
   EXPECT_THAT(findingsOf(checked({result})), ElementsAre("failed node ", "unchecked node a"));
   Result shrunk = resultOf(kH100);
-  shrunk.context["warnings"] =
-      "x | an allocation failed (CL_X), so a used less memory. Others may.";
-  EXPECT_EQ(checked({shrunk}).findings.at(0).message,
-            "an allocation failed (CL_X), so a used less memory");
+  shrunk.warnings = {{WarningCode::Drift}, {WarningCode::RefusedMemory}};
+  EXPECT_THAT(findingsOf(checked({shrunk})), ElementsAre("unchecked node "));
 }
 
 TEST(Check, FailsADeviceThatASpecDoesNotCoverIfNothingElseJudgesIt) {
@@ -279,7 +277,8 @@ TEST(Check, FailsAFailedRowAndAnUnfinishedOrEmptyRun) {
   Result result = resultOf({});
   result.omitted = {{"maxdpflops/width:1/manual_time", OmissionStatus::Unsupported, "no fp64"}};
   EXPECT_THAT(findingsOf(checked({result})), ElementsAre("incomplete node "));
-  result.rows = resultOf(kH100).rows;
+  result.summary = resultOf(kH100).summary;
+  result.metrics = resultOf(kH100).metrics;
   EXPECT_TRUE(checked({result}).passed());
   result.omitted.push_back({"tex_readbw/width:4/manual_time", OmissionStatus::Failed, "bad sum"});
   result.complete = false;
@@ -387,7 +386,7 @@ TEST(CheckFleet, NoSpreadDoesNotMakeATrifleAnOutlier) {
   EXPECT_THAT(findingsOf(checked(fleet)), ElementsAre("outlier node gmem_readbw"));
   fleet.pop_back();
   EXPECT_TRUE(checked(fleet).passed());
-  EXPECT_THAT(checked(fleet).notes, ElementsAre(HasSubstr("takes 3 results")));
+  EXPECT_THAT(checked(fleet).notes, ElementsAre(HasSubstr("takes 3 devices")));
 }
 
 TEST(CheckFleet, ManySlowCardsDoNotHideEachOther) {
@@ -407,7 +406,7 @@ TEST(CheckFleet, ComparesOnlyLikeWithLike) {
   fleet[3].context["driver_version"] = "575";
   fleet[3].context["host_name"] = "old";
   const CheckReport report = checked(fleet);
-  EXPECT_TRUE(report.passed());
+  EXPECT_FALSE(report.has(FindingKind::Outlier));
   EXPECT_EQ(report.judged.againstPeers, 3U);
   EXPECT_THAT(report.notes,
               testing::Contains("NVIDIA H100: driver versions differ: 575 (old); 580 (node)"));
@@ -430,8 +429,7 @@ TEST(CheckOutput, GivesEachFindingInEveryFormat) {
 
   const std::string text = checkAsText(report, {});
   EXPECT_THAT(text, HasSubstr("  below_peak  gmem_readbw is 1,000 GB/s"));
-  EXPECT_THAT(
-      text, testing::EndsWith("FAIL: 1 finding in 1 of 1 result; judged 1 figure against peaks\n"));
+  EXPECT_THAT(text, testing::EndsWith(report.verdict().line() + '\n'));
   for (const auto& line : split(text, '\n')) EXPECT_LE(columnsOf(line), kConsoleColumns);
   EXPECT_THAT(checkAsJunit(report), testing::ContainsRegex("<failure [^>]*type=\"below_peak\""));
   EXPECT_THAT(checkAsMarkdown(report), HasSubstr("| `below_peak` |"));

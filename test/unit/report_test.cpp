@@ -215,7 +215,7 @@ TEST(Answer, OfOneRunIsItsShareOfThePeakAndTheVerdictOfCheck) {
 
 TEST(Answer, OfOneRunClaimsNoMoreThanIsKnown) {
   clgauge::Run run = posedRun();
-  EXPECT_THAT(wordsOf({run}), Not(HasSubstr("pass"))) << "no pass mark is declared";
+  EXPECT_THAT(wordsOf({run}), HasSubstr("unchecked")) << "no pass mark is declared";
   run.result.summary[1].peak = {400, PeakKind::Estimated};
   EXPECT_THAT(wordsOf({run}), HasSubstr("2 figures reach 25% to 80% of their estimated"));
   run.result.rows[2].mayFitCache = run.result.rows[3].mayFitCache = true;
@@ -273,8 +273,8 @@ TEST(Answer, OfDriversThatTakeTurnsIsAComparison) {
 
 TEST(Answer, OfAHistoryIsItsSteps) {
   Files files = posedHistory();
-  EXPECT_THAT(wordsOf(files), ContainsRegex("11 rows got worse, starting on 6 Mar 2026.*11 losses "
-                                            "began in the last 5 runs.*10.1 → 11.0.*read −20%"));
+  EXPECT_THAT(wordsOf(files), ContainsRegex("11 rows got worse, starting on 6 Mar 2026.*11 recent "
+                                            "losses.*10.1 → 11.0.*read −20%"));
   files.resize(6);
   EXPECT_THAT(wordsOf(files),
               ContainsRegex("No lasting change in 6 runs.*latest run is off in 11"));

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <gmock/gmock.h>
+#include <zlib.h>
 
 #include "common/errors.hpp"
 #include "common/text_file.hpp"
@@ -236,10 +237,48 @@ TEST(ResultReader, FindsTheResultFilesOfAFolder) {
   const TemporaryFolder folder;
   const auto& root = folder.path();
   EXPECT_THROW(resultFilesIn({root}), InputError);
-  for (const char* name : {"b.json", "a.JSON", ".c.json", "notes.txt", "d.json/e.json"}) {
+  for (const char* name :
+       {"10.json.gz", "2.JSON", ".c.json", "notes.txt", "d.json/e.json.xz", ".git/f.json"}) {
     writeFile(root / name, "");
   }
-  EXPECT_THAT(resultFilesIn({root, "pipe"}), ElementsAre(root / "a.JSON", root / "b.json", "pipe"));
+  std::filesystem::create_directory_symlink(root, root / "loop");
+  EXPECT_THAT(resultFilesIn({root, "pipe"}),
+              ElementsAre(root / "2.JSON", root / "10.json.gz", root / "d.json/e.json.xz", "pipe"));
+}
+
+TEST(ResultReader, UnpacksGzipAndLimitsWhatComesOut) {
+  const TemporaryFolder folder;
+  const auto path = folder.path() / "x.json.gz";
+  gzFile packed = gzopen(path.c_str(), "wb");
+  gzputs(packed, (std::string(kFile) + std::string(2 * kMiB, ' ')).c_str());
+  gzclose(packed);
+  EXPECT_EQ(readResult(path).rows.size(), 2U);
+  EXPECT_THROW(readTextFile(path, kMiB), InputError);
+  std::filesystem::resize_file(path, std::filesystem::file_size(path) - 4);
+  EXPECT_THAT([&] { readResult(path); }, refuses("cut off"));
+}
+
+TEST(ResultReader, ReadsCodesAndGivesThemToReleasedSentences) {
+  const auto read = [](const std::string& code, const std::string& more) {
+    return parseResult(
+        fmt::format(
+            R"({{"context": {{"clgauge_format": "1", "warnings": "a | an allocation failed (X"}},
+                        "benchmarks": [], "complete": true {},
+                        "omitted": [{{"name": "r", "reason": "not tried, since it died" {}}}]}})",
+            more, code),
+        "x.json");
+  };
+  const Result released = read("", "");
+  EXPECT_EQ(released.omitted.at(0).code, ReasonCode::NotTried);
+  EXPECT_EQ(released.warnings.at(1).code, WarningCode::RefusedMemory);
+  EXPECT_FALSE(released.requested);
+  const Result coded =
+      read(R"(, "code": "hung")",
+           R"(, "warnings": [{"code": "new", "text": "a | b"}], "requested": ["r"])");
+  EXPECT_EQ(coded.omitted.at(0).code, ReasonCode::Hung);
+  ASSERT_EQ(coded.warnings.size(), 1U);
+  EXPECT_EQ(coded.warnings[0].code, WarningCode::Other);
+  EXPECT_EQ(coded.requested, Words{"r"});
 }
 
 }  // namespace

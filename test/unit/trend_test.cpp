@@ -29,6 +29,8 @@ Level stepAt(int first, double factor) {
 
 const Level kSteady = stepAt(0, 1);
 
+bool passes(const Trend& trend) { return trend.verdict().outcome() == clgauge::Outcome::Passed; }
+
 class Trends : public testing::Test {
  protected:
   double noisy(double value, double noise) {
@@ -136,7 +138,7 @@ TEST_F(Trends, ASlowDriftCountsOnceItIsPastTheThreshold) {
 
   const Files going = nights(60, drift(0.2), 0);
   EXPECT_EQ(stepsOf(going), "drift 1.json; ");
-  EXPECT_FALSE(trendOf(going).passes());
+  EXPECT_FALSE(passes(trendOf(going)));
   const Level over = [](int night) { return 1 - 0.006 * std::clamp(night - 20, 0, 20); };
   const auto liesInTheMiddle = [](const std::vector<Shift>& shifts) {
     return !shifts.empty() && shifts.front().first > 10 && shifts.back().last < 50;
@@ -149,19 +151,19 @@ TEST_F(Trends, ASlowDriftCountsOnceItIsPastTheThreshold) {
                                               : 0.94; }, 0.001);
   EXPECT_EQ(stepsOf(stairs), "drift 20.json; ");
   EXPECT_EQ(trendOf(stairs).steps.at(0).last->file, "40.json");
-  EXPECT_TRUE(trendOf(stairs).passes());
+  EXPECT_TRUE(passes(trendOf(stairs)));
 }
 
 TEST_F(Trends, OnlyARecentLossFails) {
-  EXPECT_FALSE(trendOf(nights(30, stepAt(28, 0.8))).passes());
-  EXPECT_FALSE(trendOf(nights(30, stepAt(25, 0.8))).passes());
-  EXPECT_TRUE(trendOf(nights(30, stepAt(24, 0.8))).passes());
-  EXPECT_FALSE(trendOf(nights(30, stepAt(24, 0.8)), {.recent = 6}).passes());
-  EXPECT_EQ(stepsOf(nights(30, stepAt(25, 0.8)), {.threshold = 0.25}), "");
+  EXPECT_FALSE(passes(trendOf(nights(30, stepAt(28, 0.8)))));
+  EXPECT_FALSE(passes(trendOf(nights(30, stepAt(24, 0.8)))));
+  EXPECT_TRUE(passes(trendOf(nights(30, stepAt(23, 0.8)))));
+  EXPECT_FALSE(passes(trendOf(nights(30, stepAt(23, 0.8)), {.recent = 6})));
+  EXPECT_EQ(stepsOf(nights(30, stepAt(25, 0.8)), {.thresholds = 0.25}), "");
   Files gain = nights(30, stepAt(27, 1.2));
-  EXPECT_TRUE(trendOf(gain).passes());
+  EXPECT_TRUE(passes(trendOf(gain)));
   for (auto& run : gain) run.result.rows[0].unit = units::kMicroseconds;
-  EXPECT_FALSE(trendOf(gain).passes());
+  EXPECT_FALSE(passes(trendOf(gain)));
 }
 
 TEST_F(Trends, ADipThatLastsIsTwoStepsAmongAThousandRuns) {
@@ -223,9 +225,10 @@ TEST_F(Trends, ARowCountsTheRunsThatMeasureIt) {
     if (night % 4 != 0) files[night].result.rows.clear();
   }
   EXPECT_EQ(stepsOf(files), "step 32.json; ");
-  EXPECT_FALSE(trendOf(files).passes());
+  EXPECT_FALSE(passes(trendOf(files)));
   files[40].result.rows.clear();
-  EXPECT_TRUE(trendOf(files, {.recent = 4}).passes());
+  for (auto& run : files) run.result.requested.emplace();
+  EXPECT_TRUE(passes(trendOf(files, {.recent = 4})));
 }
 
 TEST_F(Trends, ARowThatKeepsFailingIsLost) {
@@ -234,12 +237,13 @@ TEST_F(Trends, ARowThatKeepsFailingIsLost) {
     files[night].result.rows.clear();
     files[night].result.omitted = {{"rate0", OmissionStatus::Failed, "wrong sum"}};
   };
-  for (const int night : {5, 6, 19}) fail(night);
+  for (const int night : {5, 6}) fail(night);
   EXPECT_EQ(stepsOf(files), "");
-  EXPECT_THAT(trendText(trendOf(files), {}), HasSubstr("in the latest run, failed: wrong sum"));
+  fail(19);
+  EXPECT_THAT(trendText(trendOf(files), {}), HasSubstr("wrong sum"));
   fail(18);
   EXPECT_EQ(stepsOf(files), "lost 18.json; ");
-  EXPECT_FALSE(trendOf(files).passes());
+  EXPECT_FALSE(passes(trendOf(files)));
 }
 
 TEST_F(Trends, NightsThatMeasuredNothingAreALoss) {
@@ -254,13 +258,13 @@ TEST_F(Trends, NightsThatMeasuredNothingAreALoss) {
       if (fault == "no device") result.context.clear();
     }
     EXPECT_EQ(stepsOf(files), "lost 17.json; ") << fault;
-    EXPECT_FALSE(trendOf(files).passes()) << fault;
+    EXPECT_FALSE(passes(trendOf(files))) << fault;
   }
 }
 
 TEST_F(Trends, TooFewRunsDoNotPass) {
   const Files files = nights(3, kSteady);
-  EXPECT_THAT(trendText(trendOf(files), {}), HasSubstr("Undecided"));
+  EXPECT_EQ(trendOf(files).verdict().exitCode(), ExitCode::NoAnswer);
   EXPECT_THAT(trendJunit(trendOf(files)), HasSubstr("<skipped message=\"measured in 3 runs"));
 }
 
@@ -269,7 +273,7 @@ TEST_F(Trends, NamesAreNeverMarkup) {
   setFrom(files, 6, kMarkupText, kMarkupText);
   for (auto& run : files) run.file = run.result.rows[0].name = kMarkupText;
   const Trend trend = trendOf(files);
-  ASSERT_FALSE(trend.passes());
+  ASSERT_FALSE(passes(trend));
   for (const auto& text : {trendMarkdown(trend), trendJunit(trend), reportPage(files, {})}) {
     EXPECT_THAT(text, Not(HasSubstr("><img")));
   }

@@ -47,13 +47,17 @@ void Check::add(const Result& result, const std::string& file) {
   report_.judged.verifiedRows += judgement.judged.verifiedRows;
   report_.judged.againstPeaks += judgement.judged.againstPeaks;
   report_.judged.againstLimits += judgement.judged.againstLimits;
+  if (judgement.judged.againstPeaks + judgement.judged.againstLimits == 0) {
+    originsWithoutABar_.push_back(origin);
+  }
   report_.origins.push_back({.file = printable(file),
                              .host = result.fact("host_name"),
                              .device = result.fact("device_name"),
                              .selector = result.fact("device_selector"),
                              .uuid = result.fact("device_uuid"),
                              .pci = result.fact("pci_address"),
-                             .isCpu = result.fact("device_type") == "CPU",
+                             .id = identityOf(result),
+                             .isCpu = isOfCpu(result),
                              .counts = !stale});
   if (const auto time = parseTimestamp(result.fact("date"))) originsByTime_.emplace(*time, origin);
   if (!stale) fleet_.add(result, origin);
@@ -75,13 +79,29 @@ CheckReport Check::report() const {
   if (rules_.peaks) noteUnusedDevices(*rules_.peaks, report);
   if (rules_.limits) noteUnusedDevices(*rules_.limits, report);
   if (!rules_.maxAgeSeconds) noteOldResults(report);
-  fleet_.reportTo(report);
+  const std::set<std::size_t> heldAgainstPeers = fleet_.reportTo(report);
+  if (rules_.needsAJudgedFigure) requireAFigureOfEach(heldAgainstPeers, report);
   judgeHosts(rules_.devicesOnEachHost, report);
   std::stable_sort(report.findings.begin(), report.findings.end(),
                    [](const Finding& one, const Finding& other) {
                      return std::tie(one.origin, one.kind) < std::tie(other.origin, other.kind);
                    });
   return report;
+}
+
+// Right results alone don't show that a device is ready, since it may be ten times too slow.
+void Check::requireAFigureOfEach(const std::set<std::size_t>& heldAgainstPeers,
+                                 CheckReport& report) const {
+  std::set<std::size_t> settled = heldAgainstPeers;
+  for (const Finding& finding : report.findings) settled.insert(finding.origin);
+  for (const std::size_t origin : originsWithoutABar_) {
+    if (settled.contains(origin)) continue;
+    report.findings.push_back(
+        {.kind = FindingKind::Unchecked,
+         .origin = origin,
+         .message = "no figure was judged, since none has a peak, a limit or enough peers",
+         .nextStep = "give peaks with --spec or limits with --expect, or make a default run"});
+  }
 }
 
 // A node that wrote nothing this time may have left an earlier file in the folder.

@@ -8,9 +8,6 @@
 
 namespace clgauge {
 
-// How the note starts that names the figures without a peak.
-constexpr std::string_view kNoPeakNote = "no peak is known for";
-
 // Judges results one at a time, so that a fleet's files need not be in memory together.
 class Check {
  public:
@@ -21,12 +18,15 @@ class Check {
   CheckReport report() const;
 
  private:
+  void requireAFigureOfEach(const std::set<std::size_t>& heldAgainstPeers,
+                            CheckReport& report) const;
   void noteOldResults(CheckReport& report) const;
 
   CheckRules rules_;
   CheckReport report_;
   Fleet fleet_;
   std::map<std::string, std::vector<std::size_t>> originsByNote_;
+  std::vector<std::size_t> originsWithoutABar_;  // no peak or limit applied to any of their figures
   std::multimap<double, std::size_t> originsByTime_;
 };
 

@@ -5,7 +5,10 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
+#include "common/text.hpp"
+#include "common/timestamp.hpp"
 #include "results/row_name.hpp"
 
 namespace clgauge {
@@ -26,11 +29,26 @@ bool standsForItsMetric(const Row& row, const MetricTraits& traits) {
   return !traits.isInstruction() && (traits.chart.empty() || traits.passMark > 0);
 }
 
+std::size_t devicesAmong(const std::vector<std::size_t>& origins, const CheckReport& report) {
+  std::set<DeviceId> devices;
+  for (const std::size_t origin : origins) devices.insert(report.origins[origin].id);
+  return devices.size();
+}
+
 }  // namespace
 
 void Fleet::add(const Result& result, std::size_t origin) {
-  Model& model = models_[result.fact("device_name")];
-  ++model.results;
+  Model& model = models_[modelOf(result)];
+  model.devices.insert(identityOf(result));
+  timesByOrigin_[origin] = parseTimestamp(result.fact("date"));
+  for (const Row& row : result.rows) model.support[row.name].having.push_back(origin);
+  for (const Omission& omission : result.omitted) {
+    const bool forWantOfMemory =
+        omission.code == ReasonCode::OverMemoryCap || omission.code == ReasonCode::RefusedMemory;
+    if (omission.status == OmissionStatus::Unsupported && !forWantOfMemory) {
+      model.support[omission.name].lacking.push_back(origin);
+    }
+  }
   for (const auto& [key, name] : kSharedFacts)
     model.facts[name][result.fact(key)].push_back(origin);
   for (const Headline& headline : result.summary) {
@@ -53,21 +71,44 @@ void Fleet::addFigure(Model& model, const Result& result, std::string_view name,
                       const FleetFigure& figure) {
   Series& series = model.series[{std::string(name), unit.name}];
   series.unit = unit;
-  series.noise = {result.fact("device_type") == "CPU", traitsOf(result.metrics, name).hostBound};
+  series.noise = {isOfCpu(result), traitsOf(result.metrics, name).hostBound};
   series.figures.push_back(figure);
 }
 
-void Fleet::reportOutliers(const std::string& key, const Series& series, CheckReport& report) {
-  const Outliers outliers = outliersAmong(series.figures, series.unit, series.noise);
+// Every result is judged, but only a device's latest sets the norm. Otherwise measuring a slow card
+// again and again would make it the majority.
+std::vector<FleetFigure> Fleet::withOneVoteEach(const Series& series,
+                                                const CheckReport& report) const {
+  std::vector<FleetFigure> figures = series.figures;
+  const auto rank = [&](const FleetFigure* figure) {
+    return std::pair(timesByOrigin_.at(figure->origin),
+                     series.unit.higherIsBetter() ? figure->value : -figure->value);
+  };
+  std::map<DeviceId, FleetFigure*> votes;
+  for (FleetFigure& figure : figures) {
+    if (!std::exchange(figure.setsNorm, false)) continue;
+    FleetFigure*& vote = votes[report.origins[figure.origin].id];
+    if (vote == nullptr || rank(vote) < rank(&figure)) vote = &figure;
+  }
+  for (const auto& [device, figure] : votes) figure->setsNorm = true;
+  return figures;
+}
+
+void Fleet::reportOutliers(const std::string& key, const Series& series, CheckReport& report,
+                           std::set<std::size_t>& judged) const {
+  const Outliers outliers =
+      outliersAmong(withOneVoteEach(series, report), series.unit, series.noise);
   if (outliers.peers == 0) return;
-  report.judged.againstPeers +=
-      std::count_if(series.figures.begin(), series.figures.end(),
-                    [](const FleetFigure& figure) { return figure.isJudged && figure.setsNorm; });
+  for (const FleetFigure& figure : series.figures) {
+    if (!figure.isJudged || !figure.setsNorm) continue;
+    ++report.judged.againstPeers;
+    judged.insert(figure.origin);
+  }
   for (const FleetFigure& figure : outliers.worse) {
     report.findings.push_back(
         {FindingKind::Outlier, figure.origin, RowName::parse(key).summaryKey(),
          fmt::format("{0} is {1} {2}, against a median of {3} {2} in {4} "
-                     "results of this model; {5} {6} {2} would be in line",
+                     "devices of this model; {5} {6} {2} would be in line",
                      briefName(key), formatFigure(figure.value), series.unit.name,
                      formatFigure(outliers.median), outliers.peers,
                      series.unit.higherIsBetter() ? "at least" : "at most",
@@ -75,14 +116,36 @@ void Fleet::reportOutliers(const std::string& key, const Series& series, CheckRe
   }
 }
 
-void Fleet::reportTo(CheckReport& report) const {
-  for (const auto& [device, model] : models_) {
-    for (const auto& [key, series] : model.series) {
-      reportOutliers(key.first, series, report);
+// A few cards with a newer driver may do more than the rest, which is no fault of the rest.
+void Fleet::reportUnsupported(const Model& model, CheckReport& report) {
+  std::set<std::pair<std::size_t, std::string>> reported;
+  for (const auto& [row, support] : model.support) {
+    if (support.lacking.empty()) continue;
+    const std::size_t having = devicesAmong(support.having, report);
+    if (having < devicesAmong(support.lacking, report)) continue;
+    const std::string key = RowName::parse(row).summaryKey();
+    for (const std::size_t origin : support.lacking) {
+      if (!reported.emplace(origin, key).second) continue;
+      report.findings.push_back(
+          {.kind = FindingKind::Outlier,
+           .origin = origin,
+           .metric = key,
+           .message = fmt::format("{} is unsupported here, but was measured on {} of this model",
+                                  briefName(row), counted(having, "device")),
+           .nextStep = "compare this host's driver with theirs"});
     }
-    if (model.results < kSmallestFleet && (model.results > 1 || models_.size() > 1)) {
+  }
+}
+
+std::set<std::size_t> Fleet::reportTo(CheckReport& report) const {
+  std::set<std::size_t> judged;
+  for (const auto& [device, model] : models_) {
+    for (const auto& [key, series] : model.series)
+      reportOutliers(key.first, series, report, judged);
+    reportUnsupported(model, report);
+    if (model.devices.size() < kSmallestFleet && report.origins.size() > 1) {
       report.notes.push_back(
-          fmt::format("{}: not searched for outliers, which takes {} results of a model", device,
+          fmt::format("{}: not searched for outliers, which takes {} devices of a model", device,
                       kSmallestFleet));
     }
     for (const auto& [name, originsByValue] : model.facts) {
@@ -96,6 +159,7 @@ void Fleet::reportTo(CheckReport& report) const {
           fmt::format("{}: {} differ: {}", device, name, fmt::join(values, "; ")));
     }
   }
+  return judged;
 }
 
 }  // namespace clgauge

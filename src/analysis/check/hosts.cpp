@@ -6,21 +6,15 @@
 #include <map>
 #include <set>
 
+#include "common/text.hpp"
+
 namespace clgauge {
 namespace {
 
 struct Host {
   std::size_t firstOrigin = 0;
-  std::set<std::string> devices;
+  std::set<DeviceId> devices;
 };
-
-// A card's selector changes with the drivers that are installed, and a launcher may show every card
-// as device 0. All the devices of a CPU's driver have one UUID.
-std::string identityOf(const Origin& origin) {
-  if (origin.isCpu) return origin.selector;
-  if (!origin.uuid.empty()) return origin.uuid;
-  return origin.pci.empty() ? origin.selector : origin.pci;
-}
 
 std::map<std::string, Host> hostsIn(const std::vector<Origin>& origins) {
   // A run that fell back to the CPU must not stand in for the card that it missed.
@@ -32,13 +26,9 @@ std::map<std::string, Host> hostsIn(const std::vector<Origin>& origins) {
     const Origin& origin = origins[index];
     if (origin.host.empty() && !origin.counts) continue;
     Host& host = hosts.try_emplace(origin.host, Host{index}).first->second;
-    if (origin.counts && (cpusCount || !origin.isCpu)) host.devices.insert(identityOf(origin));
+    if (origin.counts && (cpusCount || !origin.isCpu)) host.devices.insert(origin.id);
   }
   return hosts;
-}
-
-std::string devicesText(std::size_t count) {
-  return fmt::format("{} device{}", count, count == 1 ? "" : "s");
 }
 
 void noteSmallerHosts(const std::map<std::string, Host>& hosts, CheckReport& report) {
@@ -67,13 +57,13 @@ void judgeHosts(std::size_t expected, CheckReport& report) {
         {.kind = FindingKind::MissingDevice,
          .origin = host.firstOrigin,
          .message = fmt::format("{} has results that count for {}, and {} expected", name,
-                                devicesText(host.devices.size()),
+                                counted(host.devices.size(), "device"),
                                 expected == 1 ? "1 was" : fmt::format("{} were", expected)),
          .nextStep = "see whether the `devices` command lists every card there, and measure those "
                      "that are missing"});
   }
   if (larger.empty()) return;
-  report.notes.push_back(fmt::format("more than the expected {} on {}", devicesText(expected),
+  report.notes.push_back(fmt::format("more than the expected {} on {}", counted(expected, "device"),
                                      hostsOf(larger, report, "hosts")));
 }
 

@@ -1,17 +1,18 @@
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <map>
 
 #include "analysis/check/judges.hpp"
+#include "analysis/verdict/run_verdict.hpp"
 #include "common/timestamp.hpp"
 
 namespace clgauge {
 namespace {
 
-// A row that the memory cap rules out gives another reason. This one is the driver's refusal of
-// memory that the device says it has.
-bool wasRefusedMemory(const Omission& omission) {
-  return omission.reason.starts_with("too little memory (");
+// "gmem_readbw/width:1 and 2 more"
+std::string firstAndRest(std::string_view first, std::size_t count) {
+  return std::string(briefName(first)) + (count > 1 ? fmt::format(" and {} more", count - 1) : "");
 }
 
 Finding failedAllocation(const std::string& metric, const std::string& message) {
@@ -22,67 +23,78 @@ Finding failedAllocation(const std::string& metric, const std::string& message) 
           .nextStep = "measure again while nothing else uses the device"};
 }
 
-void judgeOmissions(const Result& result, Judgement& judgement) {
-  std::map<std::string, std::vector<const Omission*>> refused;
-  std::vector<const Omission*> notTried;
-  std::set<std::string> overTheCap;
+// A curve that only lacks its largest sizes still has figures to judge.
+bool hasAFigure(const Result& result, const CheckRules& rules, const std::string& key) {
+  if (result.findHeadline(key) != nullptr) return true;
+  if (rules.metricsWithHeadline.contains(RowName::parse(key).metric)) return false;
+  return std::ranges::any_of(
+      result.rows, [&](const Row& row) { return RowName::parse(row.name).summaryKey() == key; });
+}
+
+void judgeOmissions(const Result& result, const CheckRules& rules, Judgement& judgement) {
+  std::map<std::pair<ReasonCode, std::string>, std::vector<const Omission*>> alike;
   for (const Omission& omission : result.omitted) {
     const std::string key = RowName::parse(omission.name).summaryKey();
-    if (omission.reason.starts_with("not tried, since")) {
-      notTried.push_back(&omission);
+    if (omission.code == ReasonCode::NotTried) {
+      alike[{omission.code, ""}].push_back(&omission);
     } else if (omission.status == OmissionStatus::Failed) {
       judgement.findings.push_back(
           {.kind = FindingKind::Failed,
            .metric = key,
            .message = fmt::format("{}: {}", briefName(omission.name), omission.reason),
            .row = omission.name});
-    } else if (wasRefusedMemory(omission)) {
-      refused[key].push_back(&omission);
-    } else if (omission.reason.find(", and the memory cap is") != std::string::npos &&
-               !result.findHeadline(key)) {
-      overTheCap.insert(key);
+    } else {
+      alike[{omission.code, key}].push_back(&omission);
     }
   }
-  if (!notTried.empty()) {
-    judgement.findings.push_back(
-        {.kind = FindingKind::Failed,
-         .message = fmt::format("{} of its rows: {}", notTried.size(), notTried.front()->reason)});
+  for (const auto& [group, rows] : alike) {
+    const auto& [code, key] = group;
+    const std::string message =
+        fmt::format("{} could not be measured: {}", firstAndRest(rows.front()->name, rows.size()),
+                    rows.front()->reason);
+    if (code == ReasonCode::NotTried) {
+      judgement.findings.push_back({.kind = FindingKind::Failed, .message = message});
+    } else if (code == ReasonCode::RefusedMemory) {
+      judgement.findings.push_back(failedAllocation(key, message));
+    } else if (code == ReasonCode::OverMemoryCap && !hasAFigure(result, rules, key)) {
+      judgement.findings.push_back({.kind = FindingKind::Unchecked,
+                                    .metric = key,
+                                    .message = message,
+                                    .nextStep = "measure again with a larger --max_memory"});
+    }
   }
-  if (!overTheCap.empty()) {
-    judgement.notes.push_back(
-        fmt::format("too little memory was allowed to measure {}", fmt::join(overTheCap, ", ")));
-  }
-  for (const auto& [key, rows] : refused) {
-    const std::string more = rows.size() > 1 ? fmt::format(" and {} more", rows.size() - 1) : "";
-    judgement.findings.push_back(failedAllocation(
-        key, fmt::format("{}{} could not be measured, because allocations failed: {}",
-                         briefName(rows.front()->name), more, rows.front()->reason)));
-  }
-  // A row that can shrink is measured in what memory is left, and the run warns of it.
-  const std::string warnings = result.fact("warnings");
-  const auto start = warnings.find("an allocation failed (");
-  if (start == std::string::npos) return;
-  judgement.findings.push_back(
-      failedAllocation("", warnings.substr(start, warnings.find(". ", start) - start)));
 }
 
-// A run that ends early says why in its last warning.
-std::string lastWarningOf(const Result& result) {
-  const std::string warnings = result.fact("warnings");
-  const auto bar = warnings.rfind(" | ");
-  const std::string last = bar == std::string::npos ? warnings : warnings.substr(bar + 3);
-  return result.rows.empty() || last.starts_with("interrupted") ? last : "";
+void judgeCompleteness(const Result& result, Judgement& judgement) {
+  Finding finding{.kind = FindingKind::Incomplete};
+  if (!result.complete) {
+    finding.message = "the run did not finish";
+    for (const Warning& warning : result.warnings) {
+      if (warning.code == WarningCode::EndedEarly) finding.cause = warning.text;
+    }
+  } else if (const auto missing = rowsUnaccountedFor(result); !missing.empty()) {
+    finding.message = fmt::format("the run was asked for {}, which the file says nothing of",
+                                  firstAndRest(missing.front(), missing.size()));
+  } else if (result.rows.empty() && result.summary.empty() && !result.anyRowFailed()) {
+    finding.message = "the run measured nothing";
+  } else {
+    return;
+  }
+  judgement.findings.push_back(std::move(finding));
 }
 
-// A pass must not seem to speak for memory that was not tested.
-void noteLowCoverage(const Result& result, Judgement& judgement) {
+void judgeMemoryCoverage(const Result& result, Judgement& judgement) {
   constexpr double kEnough = 0.75;
   for (const Row& row : result.rows) {
     const auto covered = row.counters.find("memory_covered");
     if (covered == row.counters.end() || covered->second.front() >= kEnough) continue;
-    judgement.notes.push_back(
-        fmt::format("the memory test covered only {:.1f}% of the device's memory",
-                    100 * covered->second.front()));
+    judgement.findings.push_back(
+        {.kind = FindingKind::Unchecked,
+         .metric = RowName::parse(row.name).summaryKey(),
+         .message = fmt::format(
+             "the memory test covered only {:.1f}% of the device's memory; it needs {:g}%",
+             100 * covered->second.front(), 100 * kEnough),
+         .nextStep = "measure again without --max_memory, while nothing else uses the device"});
     return;
   }
 }
@@ -96,11 +108,16 @@ std::string formatAge(double seconds) {
 
 }  // namespace
 
-void judgeRun(const Result& result, const CheckRules& /*rules*/, Judgement& judgement) {
+void judgeRun(const Result& result, const CheckRules& rules, Judgement& judgement) {
   auto& findings = judgement.findings;
   judgement.judged.verifiedRows = result.rows.size();
-  judgeOmissions(result, judgement);
-  noteLowCoverage(result, judgement);
+  judgeOmissions(result, rules, judgement);
+  judgeCompleteness(result, judgement);
+  judgeMemoryCoverage(result, judgement);
+  // A row that can shrink is measured in what memory is left, and the run warns of it.
+  const auto shrunk =
+      std::ranges::find(result.warnings, WarningCode::RefusedMemory, &Warning::code);
+  if (shrunk != result.warnings.end()) findings.push_back(failedAllocation("", shrunk->text));
   for (const OddEntry& entry : result.oddEntries) {
     findings.push_back({.kind = FindingKind::Unreadable,
                         .message = fmt::format("'{:.200}' {}", entry.name, entry.fault)});
@@ -112,13 +129,6 @@ void judgeRun(const Result& result, const CheckRules& /*rules*/, Judgement& judg
              "a driver of this host broke while loading, so its devices were not measured: " +
              result.fact("broken_drivers"),
          .nextStep = "repair that driver, or remove its vendor file"});
-  }
-  if (!result.complete) {
-    findings.push_back({.kind = FindingKind::Incomplete,
-                        .message = "the run did not finish",
-                        .cause = lastWarningOf(result)});
-  } else if (result.rows.empty() && result.summary.empty() && !result.anyRowFailed()) {
-    findings.push_back({.kind = FindingKind::Incomplete, .message = "the run measured nothing"});
   }
   std::set<std::string> throttles;
   for (const Row& row : result.rows) {

@@ -19,6 +19,7 @@ struct CheckRules {
   std::size_t devicesOnEachHost = 0;    // 0 if any number will do
   std::optional<double> maxAgeSeconds;  // counted back from `now`
   double now = 0;                       // in seconds since 1970
+  bool needsAJudgedFigure = true;  // not for the summary of a run, which was only asked to measure
 };
 
 // What the judges so far have said of one result.

@@ -15,7 +15,7 @@ struct FleetFigure {
   std::size_t origin = 0;
   double value = 0;
   double cv = 0;         // among the repetitions of its run
-  bool setsNorm = true;  // not if it may come from cache, which can only raise it
+  bool setsNorm = true;  // not if it may come from cache, or a later run of its device has the vote
   bool isJudged = true;
 };
 

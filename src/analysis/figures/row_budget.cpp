@@ -8,7 +8,7 @@ void RowBudget::admit(Run& run) {
   Result& result = run.result;
   std::size_t& whole = wholeRuns_[result.fact("device_name") + '\n' +
                                   result.fact("driver_version") + '\n' + run.label];
-  devices_.insert(result.fact("host_name") + '\n' + result.fact("device_selector"));
+  devices_.insert(identityOf(result));
   if (rows_ < mostRows_ || devices_.size() <= kFewDevices || whole < kLeastWholeRuns) {
     rows_ += result.rows.size();
     ++whole;

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "analysis/figures/readouts.hpp"
+#include "analysis/verdict/identity.hpp"
 
 namespace clgauge {
 
@@ -25,7 +26,7 @@ class RowBudget {
   std::size_t mostRows_;
   std::size_t rows_ = 0;
   std::map<std::string, std::size_t> wholeRuns_;  // by model, driver and label
-  std::set<std::string> devices_;
+  std::set<DeviceId> devices_;
 };
 
 }  // namespace clgauge

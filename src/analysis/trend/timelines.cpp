@@ -2,10 +2,13 @@
 
 #include <algorithm>
 #include <limits>
+#include <numeric>
 
 #include "analysis/compare/context_changes.hpp"
 #include "analysis/trend/shifts.hpp"
 #include "analysis/verdict/grouping.hpp"
+#include "analysis/verdict/identity.hpp"
+#include "common/median.hpp"
 
 namespace clgauge {
 namespace {
@@ -34,29 +37,61 @@ bool followOneAnother(const std::vector<Runs>& timelines) {
   return std::adjacent_find(timelines.begin(), timelines.end(), overlap) == timelines.end();
 }
 
-// A host's CPU counts as one device, though a driver may offer it as several, and renumber them.
-std::vector<Runs> bySelector(const Runs& device, const Chronology& chronology) {
-  std::map<std::string, Runs> selected;
-  for (const Run* run : device) selected[run->result.fact("device_selector")].push_back(run);
-  std::vector<Runs> parts;
-  parts.reserve(selected.size());
-  for (const auto& [selector, runs] : selected) parts.push_back(merged({runs}, chronology));
-  sortByStart(parts, chronology);
-  const bool isCpu = device.front()->result.fact("device_type") == "CPU";
-  return isCpu && !followOneAnother(parts) ? parts : std::vector<Runs>{merged(parts, chronology)};
+// One device has a timeline for each platform that serves it side by side. One platform that
+// follows another is a change of driver. A launcher may renumber a card that has a UUID.
+std::vector<Runs> byPlatform(const Runs& device, const Chronology& chronology) {
+  std::vector<Runs> parts = groupBy(merged({device}, chronology), [](const Run& run) {
+    const bool numberMatters = isOfCpu(run.result) || run.result.fact("device_uuid").empty();
+    return std::pair(run.result.fact("platform_name"),
+                     numberMatters ? run.result.fact("device_selector") : "");
+  });
+  return followOneAnother(parts) ? std::vector<Runs>{merged(parts, chronology)} : parts;
 }
 
-std::vector<Runs> timelinesOfModel(const std::vector<Runs>& devices, const Chronology& chronology) {
-  std::vector<Runs> timelines;
-  std::vector<Runs> rare;
-  for (const Runs& device : devices) {
-    (device.size() < kLeastSeries ? rare : timelines).push_back(device);
+// A fleet is measured in rounds, so most of its runs come right after another. A pool's don't.
+bool takeTurns(const Runs& runs) {
+  constexpr std::size_t kLeastHosts = 3;
+  constexpr double kEvenEnough = 0.25;
+  const auto hosts = groupBy(runs, [](const Run& run) { return run.result.fact("host_name"); });
+  const std::vector<double> gaps = gapsBetween(runs);
+  if (hosts.size() < kLeastHosts || gaps.size() + 1 < runs.size()) return false;
+  const double mean =
+      std::accumulate(gaps.begin(), gaps.end(), 0.0) / static_cast<double>(gaps.size());
+  return medianOf(gaps) > kEvenEnough * mean;
+}
+
+std::vector<Runs> timelinesOfModel(std::vector<Runs> devices, const Chronology& chronology) {
+  sortByStart(devices, chronology);
+  Runs all = merged(devices, chronology);
+  if (followOneAnother(devices)) return {all};
+  const bool eachSeenOnce = all.size() < 2 * devices.size();
+  if (!eachSeenOnce && !takeTurns(all)) return devices;
+  std::erase_if(devices, [](const Runs& device) { return device.size() < kLeastSeries; });
+  devices.insert(devices.begin(), std::move(all));
+  return devices;
+}
+
+// A run that died before it reached a device may not say which, nor with what statistic.
+bool diedEarly(const Run* run) {
+  const Result& result = run->result;
+  return !result.complete && !result.context.contains("timer") && result.rows.empty();
+}
+
+// It counts against every timeline that it could belong to. False if there is none.
+bool addDeadRun(const Run* dead, std::vector<Runs>& timelines, const Chronology& chronology) {
+  bool added = false;
+  for (Runs& timeline : timelines) {
+    const Result& live = (*std::find_if_not(timeline.rbegin(), timeline.rend(), diedEarly))->result;
+    const auto agrees = [&](const char* key) {
+      return dead->result.fact(key).empty() || dead->result.fact(key) == live.fact(key);
+    };
+    if (!agrees("device_name") || !agrees("device_selector")) continue;
+    if (!agrees("host_name") && isOfOneHost(timeline)) continue;
+    const auto later = [&](const Run* other) { return chronology.isBefore(dead, other); };
+    timeline.insert(std::find_if(timeline.begin(), timeline.end(), later), dead);
+    added = true;
   }
-  Runs pool = merged(rare, chronology);
-  if (pool.size() < 2 * rare.size()) rare = {std::move(pool)};
-  timelines.insert(timelines.end(), rare.begin(), rare.end());
-  sortByStart(timelines, chronology);
-  return followOneAnother(timelines) ? std::vector<Runs>{merged(timelines, chronology)} : timelines;
+  return added;
 }
 
 }  // namespace
@@ -72,15 +107,17 @@ Chronology::Chronology(const Runs& runs) {
 std::vector<Runs> timelinesOf(const Runs& runs) {
   const Chronology chronology(runs);
   std::map<std::string, Runs> byStatistic;
-  for (const Run* run : runs) byStatistic[statisticOf(run->result)].push_back(run);
+  Runs dead;
+  for (const Run* run : runs)
+    (diedEarly(run) ? dead : byStatistic[statisticOf(run->result)]).push_back(run);
 
   std::map<std::vector<std::string>, std::vector<Runs>> devicesByModel;
   for (const auto& [statistic, alike] : byStatistic) {
     for (const Runs& device : devicesOf(alike)) {
-      for (Runs& part : bySelector(device, chronology)) {
+      for (Runs& part : byPlatform(device, chronology)) {
         const Result& latest = part.back()->result;
-        devicesByModel[{statistic, latest.fact("platform_name"), latest.fact("device_name")}]
-            .push_back(std::move(part));
+        devicesByModel[{statistic, latest.fact("platform_name"), modelOf(latest)}].push_back(
+            std::move(part));
       }
     }
   }
@@ -90,7 +127,29 @@ std::vector<Runs> timelinesOf(const Runs& runs) {
     const auto ofModel = timelinesOfModel(devices, chronology);
     timelines.insert(timelines.end(), ofModel.begin(), ofModel.end());
   }
+  Runs strays;
+  for (const Run* run : dead) {
+    if (!addDeadRun(run, timelines, chronology)) strays.push_back(run);
+  }
+  for (Runs& device : devicesOf(strays)) timelines.push_back(std::move(device));
   return timelines;
+}
+
+bool isOfOneHost(const Runs& runs) {
+  const std::string host = runs.front()->result.fact("host_name");
+  return std::ranges::all_of(runs,
+                             [&](const Run* run) { return run->result.fact("host_name") == host; });
+}
+
+std::vector<double> gapsBetween(const Runs& runs) {
+  std::vector<double> gaps;
+  std::optional<double> previous;
+  for (const Run* run : runs) {
+    if (!run->time) continue;
+    if (previous) gaps.push_back(*run->time - *previous);
+    previous = run->time;
+  }
+  return gaps;
 }
 
 }  // namespace clgauge

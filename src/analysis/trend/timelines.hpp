@@ -23,8 +23,13 @@ class Chronology {
 };
 
 // Each timeline holds runs of one statistic on one device, oldest first. Devices of one model share
-// a timeline where each is seen about once, as a pool's CI runners are, or where each took over
-// from the one before.
+// a timeline where each took over from the one before. Where they take turns, as a pool of CI
+// runners does, they share one and those that ran often also have their own.
 std::vector<Runs> timelinesOf(const Runs& runs);
+
+bool isOfOneHost(const Runs& runs);
+
+// The seconds between one dated run and the next.
+std::vector<double> gapsBetween(const Runs& runs);
 
 }  // namespace clgauge

@@ -3,105 +3,94 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
+#include <cmath>
 #include <map>
 #include <set>
 
 #include "analysis/compare/comparison.hpp"
+#include "analysis/trend/row_history.hpp"
 #include "analysis/trend/shifts.hpp"
 #include "analysis/trend/timelines.hpp"
+#include "analysis/verdict/grouping.hpp"
+#include "analysis/verdict/identity.hpp"
+#include "common/text.hpp"
+#include "common/timestamp.hpp"
 
 namespace clgauge {
 namespace {
 
-const Omission kZero{.reason = "its figure is zero"};
-const Omission kNotReached{.reason = "the run did not finish"};
-
-// What one timeline says of one row. A place is a run's index in the timeline.
-struct RowHistory {
-  std::string name;
-  Unit unit = units::kNanoseconds;
-  std::vector<double> figures;
-  std::vector<std::size_t> places;                                 // of the figures
-  std::vector<std::pair<std::size_t, const Omission*>> omissions;  // since the last figure
-  bool everFailed = false;
-
-  void add(const Row& row, std::size_t place) {
-    if (figures.empty()) unit = row.unit;
-    // Files that give a row as different quantities can't be set in one series; the later win.
-    if (row.unit.quantity != unit.quantity) *this = {.name = name, .unit = row.unit};
-    if (row.median <= 0) return omissions.push_back({place, &kZero});
-    omissions.clear();
-    figures.push_back(row.median * (row.unit.scale / unit.scale));
-    places.push_back(place);
-  }
-};
-
-std::vector<RowHistory> rowHistoriesOf(const Runs& runs) {
-  std::vector<RowHistory> rows;
-  std::map<std::string_view, std::size_t> indices;
-  const auto historyOf = [&](const std::string& name) -> RowHistory& {
-    const auto [entry, isNew] = indices.try_emplace(name, rows.size());
-    if (isNew) rows.push_back({.name = name});
-    return rows[entry->second];
-  };
-  for (std::size_t place = 0; place < runs.size(); ++place) {
-    for (const Row& row : runs[place]->result.rows) historyOf(row.name).add(row, place);
-    for (const Omission& omission : runs[place]->result.omitted) {
-      RowHistory& row = historyOf(omission.name);
-      row.omissions.emplace_back(place, &omission);
-      row.everFailed |= omission.status == OmissionStatus::Failed;
-    }
-    if (runs[place]->result.complete) continue;
-    for (RowHistory& row : rows) {
-      if (row.places.empty() || row.places.back() == place) continue;
-      if (row.omissions.empty() || row.omissions.back().first != place) {
-        row.omissions.emplace_back(place, &kNotReached);
-      }
-    }
-  }
-  // A row that the device never supported is no news.
-  std::erase_if(rows, [](const RowHistory& row) {
-    return row.figures.empty() && !row.omissions.empty() && !row.everFailed;
-  });
-  return rows;
-}
-
-std::string reasonOf(const Omission& omission) {
-  return fmt::format("{}: {}", nameOf(omission.status), omission.reason);
+std::string reasonOf(const Gap& gap) {
+  const char* status = gap.kind == Gap::Kind::Unsupported ? "unsupported"
+                       : gap.kind == Gap::Kind::Absent    ? "missing"
+                                                          : "failed";
+  return fmt::format("{}: {}", status, gap.reason);
 }
 
 // Adds one timeline and its steps to a trend.
 class TimelineJudge {
  public:
-  TimelineJudge(const Runs& runs, Trend& trend) : runs_(runs), trend_(trend) {}
+  TimelineJudge(const Runs& runs, TimelineState state, double risk, Trend& trend)
+      : runs_(runs), state_(state), risk_(risk), trend_(trend) {}
 
-  void judge(const std::vector<RowHistory>& rows, double risk) {
-    Timeline timeline{runs_};
-    for (const RowHistory& row : rows) timeline.rows.push_back(judgeRow(row, risk));
+  void judge(const std::vector<RowHistory>& rows) {
+    Timeline timeline{runs_, state_};
+    for (const RowHistory& row : rows) timeline.rows.push_back(judgeRow(row));
+    if (state_ == TimelineState::Current) {
+      doubtLatestRun();
+    } else if (state_ != TimelineState::Superseded) {
+      add({.kind = StepKind::Stopped,
+           .first = runs_.back(),
+           .last = runs_.back(),
+           .reason = "the device has no later run, though the history goes on",
+           .recent = state_ == TimelineState::JustStopped});
+    }
     trend_.timelines.push_back(std::move(timeline));
   }
 
  private:
-  RowTrend judgeRow(const RowHistory& row, double risk) {
+  Shifts shiftsOf(const RowHistory& row, std::size_t count) const {
+    if (count < kLeastSeries) return {};
+    return findShifts(
+        {row.figures.begin(), row.figures.begin() + static_cast<std::ptrdiff_t>(count)},
+        trend_.rules.thresholds.of(row.name), risk_);
+  }
+
+  RowTrend judgeRow(const RowHistory& row) {
     RowTrend verdict{row.name, row.figures.size(), row.figures.size() >= kLeastSeries};
-    if (verdict.judged) {
-      const Shifts shifts = findShifts(row.figures, trend_.rules.threshold, risk);
-      for (const Shift& shift : shifts.lasting) addShift(row, shift);
-      if (shifts.latestChange && row.places.back() + 1 == runs_.size()) {
-        verdict.doubt =
-            fmt::format("the latest run alone is off by {:+.1f}%", 100 * *shifts.latestChange);
-      }
+    const Shifts shifts = shiftsOf(row, row.figures.size());
+    addShifts(row, shifts.lasting);
+    if (shifts.latestChange && row.places.back() + 1 == runs_.size()) {
+      verdict.doubt =
+          fmt::format("the latest run alone is off by {:+.1f}%", 100 * *shifts.latestChange);
     }
-    if (row.omissions.size() >= 2 && !row.figures.empty()) {
-      addLoss(row);
+    if (const auto lost = row.lostFrom()) {
+      addLoss(row, *lost);
       verdict.judged = true;
-    } else if (!row.omissions.empty() && row.omissions.back().first + 1 == runs_.size()) {
-      verdict.doubt = "in the latest run, " + reasonOf(*row.omissions.back().second);
+    } else if (!row.gaps.empty() && row.tellingGap().place + 1 == runs_.size()) {
+      verdict.doubt = "in the latest run, " + reasonOf(row.tellingGap());
     }
     return verdict;
   }
 
-  void addShift(const RowHistory& row, Shift shift) {
+  // Noise can hide a shift for many runs. So it is recent if the history, less its recent runs,
+  // did not show it yet, or if it was still going on in them.
+  void addShifts(const RowHistory& row, const std::vector<Shift>& shifts) {
+    if (shifts.empty()) return;
+    const std::size_t older =
+        row.figures.size() - std::min(row.figures.size(), trend_.rules.recent);
+    const std::vector<Shift> known = shiftsOf(row, older).lasting;
+    for (std::size_t index = 0; index < shifts.size(); ++index) {
+      const Shift& shift = shifts[index];
+      const bool wasKnown = std::ranges::any_of(known, [&](const Shift& earlier) {
+        return (earlier.after < earlier.before) == (shift.after < shift.before) &&
+               (index == 0 || earlier.last > shifts[index - 1].last);
+      });
+      addShift(row, shift, (!wasKnown || shift.last >= older) && isRecent(row.places.back()));
+    }
+  }
+
+  void addShift(const RowHistory& row, Shift shift, bool recent) {
     const bool drifts = shift.first < shift.last;
     // Where the noise leaves a choice, a change in the context settles it.
     const auto changesAt = [&](std::size_t at) {
@@ -118,19 +107,39 @@ class TimelineJudge {
          .unit = row.unit,
          .before = shift.before,
          .after = shift.after,
-         .recent = isRecent(row.figures.size() - shift.last, row.places.back()),
+         .recent = recent,
          .context = changesBetween(row.places[shift.first - 1], last)});
   }
 
-  void addLoss(const RowHistory& row) {
-    const std::size_t first = row.omissions.front().first;
-    add({.kind = StepKind::Lost,
-         .row = row.name,
-         .first = runs_[first],
-         .last = runs_[first],
-         .reason = reasonOf(*row.omissions.front().second),
-         .recent = isRecent(row.omissions.size(), row.omissions.back().first),
-         .context = changesBetween(row.places.back(), first)});
+  // A row that fails is a loss for as long as it does. One that is merely gone becomes old news.
+  void addLoss(const RowHistory& row, std::size_t lostFrom) {
+    const Gap& gap = row.tellingGap();
+    const bool fails = gap.kind == Gap::Kind::Failed || gap.kind == Gap::Kind::Unmeasured;
+    const bool failsNow =
+        fails && gap.place + 1 == runs_.size() && state_ == TimelineState::Current;
+    const bool isNews =
+        row.gaps.size() - lostFrom <= trend_.rules.recent && isRecent(row.gaps.back().place);
+    const std::size_t first = row.gaps.front().place;
+    Step step{.kind = StepKind::Lost,
+              .row = row.name,
+              .first = runs_[first],
+              .last = runs_[first],
+              .reason = reasonOf(gap),
+              .recent = failsNow || isNews || (fails && isRecent(gap.place))};
+    if (!row.places.empty()) step.context = changesBetween(row.places.back(), first);
+    add(std::move(step));
+  }
+
+  void doubtLatestRun() {
+    const Result& latest = runs_.back()->result;
+    const char* doubt = !latest.complete             ? "did not finish"
+                        : !latest.oddEntries.empty() ? "has entries that cannot be read"
+                        : latest.rows.empty() && !latest.omitted.empty() ? "measured nothing"
+                                                                         : nullptr;
+    if (doubt == nullptr) return;
+    const std::string clause =
+        fmt::format("the latest run, {}, {}", printable(runs_.back()->file), doubt);
+    if (std::ranges::count(trend_.open, clause) == 0) trend_.open.push_back(clause);
   }
 
   void add(Step step) {
@@ -138,9 +147,8 @@ class TimelineJudge {
     trend_.steps.push_back(std::move(step));
   }
 
-  // A row that only some runs measure counts its own runs, for as long as it is still measured.
-  bool isRecent(std::size_t runsOfRow, std::size_t lastPlaceOfRow) const {
-    return std::max(runsOfRow, runs_.size() - lastPlaceOfRow) <= trend_.rules.recent;
+  bool isRecent(std::size_t place) const {
+    return state_ == TimelineState::Current && runs_.size() - place <= trend_.rules.recent;
   }
 
   // Many rows step at one place, so the answers are kept.
@@ -151,35 +159,48 @@ class TimelineJudge {
   }
 
   const Runs& runs_;
+  TimelineState state_;
+  double risk_;
   Trend& trend_;
   std::map<std::pair<std::size_t, std::size_t>, std::vector<ContextChange>> changes_;
 };
 
-// A run that died before it reached a device may not say which, nor with what statistic. It counts
-// against every timeline of its host that it could belong to.
-std::vector<Runs> timelinesWithDeadRuns(const Runs& runs) {
-  Runs live;
-  Runs dead;
+// Copies of a run would make one bad night look lasting, or push a loss out of the recent runs.
+Runs withoutCopies(const Runs& runs) {
+  Runs distinct;
+  for (const Runs& copies : groupBy(runs, [](const Run& run) {
+         double sum = 0;
+         for (const Row& row : run.result.rows) sum += row.median;
+         return std::tuple(run.time, run.time ? "" : run.file, identityOf(run.result),
+                           run.result.fact("device_selector"), sum, run.result.omitted.size(),
+                           run.result.complete);
+       })) {
+    distinct.push_back(copies.front());
+  }
+  return distinct;
+}
+
+// A run whose date is missing or absurd may be the latest. One with an absurd date is left out.
+void doubtDates(Runs& runs, Trend& trend) {
+  constexpr double kTenYears = 3653 * kSecondsPerDay;
+  std::vector<double> times;
   for (const Run* run : runs) {
-    const Result& result = run->result;
-    (!result.complete && !result.context.contains("timer") && result.rows.empty() ? dead : live)
-        .push_back(run);
+    if (run->time) times.push_back(*run->time);
   }
-  if (live.empty()) return timelinesOf(runs);
-  std::vector<Runs> timelines = timelinesOf(live);
-  const Chronology chronology(runs);
-  for (Runs& timeline : timelines) {
-    const Result& last = timeline.back()->result;
-    for (const Run* run : dead) {
-      const auto agrees = [&](const char* key) {
-        return run->result.fact(key).empty() || run->result.fact(key) == last.fact(key);
-      };
-      if (!agrees("host_name") || !agrees("device_name") || !agrees("device_selector")) continue;
-      const auto later = [&](const Run* other) { return chronology.isBefore(run, other); };
-      timeline.insert(std::find_if(timeline.begin(), timeline.end(), later), run);
-    }
+  if (times.empty()) return;
+  const auto middle = times.begin() + static_cast<std::ptrdiff_t>(times.size() / 2);
+  std::nth_element(times.begin(), middle, times.end());
+  const auto isAbsurd = [&](const Run* run) {
+    return run->time && std::abs(*run->time - *middle) > kTenYears;
+  };
+  std::vector<std::string> files;
+  for (const Run* run : runs) {
+    if (!run->time || isAbsurd(run)) files.push_back(printable(run->file));
   }
-  return timelines;
+  if (files.empty()) return;
+  trend.open.push_back(fmt::format("the date is missing or over ten years from the others' in {}",
+                                   listed(files, 3)));
+  std::erase_if(runs, isAbsurd);
 }
 
 std::vector<std::string> notesOn(const Runs& runs) {
@@ -210,13 +231,14 @@ std::vector<std::string> notesOn(const Runs& runs) {
 }  // namespace
 
 std::string_view nameOf(StepKind kind) {
-  if (kind == StepKind::Step) return "step";
-  return kind == StepKind::Drift ? "drift" : "lost";
+  constexpr std::array kNames = {"step", "drift", "lost", "stopped"};
+  return kNames.at(static_cast<std::size_t>(kind));
 }
 
 std::size_t Trend::rowsJudged() const {
   std::size_t judged = 0;
   for (const Timeline& timeline : timelines) {
+    if (timeline.state != TimelineState::Current) continue;
     for (const RowTrend& row : timeline.rows) judged += row.judged ? 1 : 0;
   }
   return judged;
@@ -226,13 +248,36 @@ std::size_t Trend::recentLosses() const {
   return std::count_if(steps.begin(), steps.end(), [](const Step& step) { return step.fails(); });
 }
 
-const UnreadableRun* Trend::recentUnreadable() const {
-  return !unreadable.empty() && unreadable.back().recent ? &unreadable.back() : nullptr;
+Verdict Trend::verdict() const {
+  Verdict verdict(
+      fmt::format("no row has the {} runs on one device that a step needs", kLeastSeries));
+  std::size_t rows = 0;
+  std::size_t doubts = 0;
+  for (const Timeline& timeline : timelines) {
+    if (timeline.state != TimelineState::Current) continue;
+    rows += timeline.rows.size();
+    for (const RowTrend& row : timeline.rows) doubts += row.doubt.empty() ? 0 : 1;
+  }
+  const std::size_t losses = recentLosses();
+  std::string tally =
+      fmt::format("{} recent {} among {}; {} of {} judged", losses, losses == 1 ? "loss" : "losses",
+                  counted(steps.size(), "step"), rowsJudged(), counted(rows, "row"));
+  if (doubts > 0) tally += fmt::format("; the next run decides on {}", counted(doubts, "row"));
+  if (losses > 0) verdict.failed(tally);
+  if (rowsJudged() > 0) verdict.shown(tally);
+  for (const std::string& clause : open) verdict.leftOpen(clause);
+  if (unreadable.empty()) return verdict;
+  // Such a file has no known age. A loss that is known all the same keeps its exit code.
+  const std::string clause = counted(unreadable.size(), "file") + " cannot be read";
+  losses > 0 ? verdict.leftOpen(clause) : verdict.unreadable(clause);
+  return verdict;
 }
 
-Trend findTrend(const Runs& runs, const TrendRules& rules) {
+Trend findTrend(const Runs& given, const TrendRules& rules) {
+  Runs runs = withoutCopies(given);
   Trend trend{.rules = rules, .notes = notesOn(runs)};
-  const std::vector<Runs> timelines = timelinesWithDeadRuns(runs);
+  doubtDates(runs, trend);
+  const std::vector<Runs> timelines = timelinesOf(runs);
   std::vector<std::vector<RowHistory>> rows;
   double series = 0;
   for (const Runs& timeline : timelines) {
@@ -242,8 +287,16 @@ Trend findTrend(const Runs& runs, const TrendRules& rules) {
   // All rows of all devices share the risk of a false alarm.
   const double risk = (1 - kConfidence) / std::max(1.0, series);
   for (std::size_t index = 0; index < timelines.size(); ++index) {
-    TimelineJudge(timelines[index], trend).judge(rows[index], risk);
+    const TimelineState state = stateOf(timelines[index], timelines, rules.recent);
+    TimelineJudge(timelines[index], state, risk, trend).judge(rows[index]);
   }
+  // A pool and one of its runners may both show a step.
+  std::set<std::tuple<std::string, const Run*, bool, bool>> seen;
+  std::erase_if(trend.steps, [&](const Step& step) {
+    const bool couldBeOfAnyDevice = step.first->result.rows.empty();
+    return !seen.emplace(step.row, step.first, step.hasFigures(), step.recent).second &&
+           !couldBeOfAnyDevice;
+  });
 
   const Chronology chronology(runs);
   std::stable_sort(trend.steps.begin(), trend.steps.end(), [&](const Step& one, const Step& other) {

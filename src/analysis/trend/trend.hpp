@@ -5,37 +5,39 @@
 #include <vector>
 
 #include "analysis/compare/context_changes.hpp"
+#include "analysis/compare/thresholds.hpp"
 #include "analysis/figures/readouts.hpp"
+#include "analysis/trend/stops.hpp"
+#include "analysis/verdict/verdict.hpp"
 
 // The lasting changes in a history of runs.
 namespace clgauge {
 
 struct TrendRules {
-  double threshold = 0.05;
+  Thresholds thresholds;
   std::size_t recent = 5;  // runs
 };
 
-// A `Lost` row was measured once, and has failed or been unsupported in its last two runs or more.
-enum class StepKind { Step, Drift, Lost };
+// A `Lost` row fails, or has no figure any more. A `Stopped` device has no runs any more.
+enum class StepKind { Step, Drift, Lost, Stopped };
 std::string_view nameOf(StepKind kind);
 
 struct Step {
   StepKind kind = StepKind::Step;
-  std::string row;
+  std::string row;  // empty for a stopped device
   std::size_t timeline = 0;
   const Run* first = nullptr;  // where it began
   const Run* last = nullptr;   // where a drift ended; otherwise `first`
   Unit unit = units::kNanoseconds;
   double before = 0;  // the two levels, in `unit`; 0 for a lost row
   double after = 0;
-  std::string reason;  // why a row is lost
+  std::string reason;  // of a step that has no figures
   bool recent = false;
   std::vector<ContextChange> context;
 
+  bool hasFigures() const { return kind == StepKind::Step || kind == StepKind::Drift; }
   double change() const { return after / before - 1; }
-  bool isLoss() const {
-    return kind == StepKind::Lost || (after < before) == unit.higherIsBetter();
-  }
+  bool isLoss() const { return !hasFigures() || (after < before) == unit.higherIsBetter(); }
   bool fails() const { return recent && isLoss(); }
 };
 
@@ -48,13 +50,13 @@ struct RowTrend {
 
 struct Timeline {
   Runs runs;
+  TimelineState state = TimelineState::Current;
   std::vector<RowTrend> rows;
 };
 
 struct UnreadableRun {
   std::string file;
   std::string reason;
-  bool recent = false;  // among the last files given, so it may hide a recent loss
 };
 
 struct Trend {
@@ -62,12 +64,12 @@ struct Trend {
   std::vector<Timeline> timelines;
   std::vector<Step> steps;  // oldest first
   std::vector<std::string> notes;
+  std::vector<std::string> open;          // clauses on runs that may hide a recent loss
   std::vector<UnreadableRun> unreadable;  // for the reader of the files to fill in
 
-  std::size_t rowsJudged() const;
+  std::size_t rowsJudged() const;  // in the current timelines
   std::size_t recentLosses() const;
-  const UnreadableRun* recentUnreadable() const;
-  bool passes() const { return recentLosses() == 0 && recentUnreadable() == nullptr; }
+  Verdict verdict() const;
 };
 
 // Keeps pointers to the runs.

@@ -7,6 +7,8 @@
 #include <array>
 #include <set>
 
+#include "common/text.hpp"
+
 namespace clgauge {
 
 std::string_view nameOf(FindingKind kind) {
@@ -21,6 +23,32 @@ std::vector<std::string> adviceOn(const Finding& finding) {
   if (!finding.cause.empty()) lines.push_back(fmt::format("Likely cause: {}.", finding.cause));
   if (!finding.nextStep.empty()) lines.push_back(fmt::format("Next step: {}.", finding.nextStep));
   return lines;
+}
+
+std::string Judged::text() const {
+  std::vector<std::string> parts;
+  for (const auto& [count, bar] :
+       {std::pair(againstPeaks, "peaks"), {againstPeers, "peers"}, {againstLimits, "limits"}}) {
+    if (count == 0) continue;
+    parts.push_back(fmt::format(
+        "{} against {}", parts.empty() ? counted(count, "figure") : std::to_string(count), bar));
+  }
+  return parts.empty() ? "no figure was judged" : fmt::format("judged {}", fmt::join(parts, ", "));
+}
+
+Verdict CheckReport::verdict() const {
+  Verdict verdict("there is no result to judge");
+  const std::string results = counted(origins.size(), "result");
+  std::set<std::size_t> failing;
+  for (const Finding& finding : findings) failing.insert(finding.origin);
+  if (!failing.empty()) {
+    verdict.failed(fmt::format("{} in {} of {}; {}", counted(findings.size(), "finding"),
+                               failing.size(), results, judged.text()));
+  } else if (!origins.empty()) {
+    verdict.shown(fmt::format("no finding in {}; {}", results, judged.text()));
+  }
+  if (has(FindingKind::Unreadable)) verdict.unreadable("not everything could be read");
+  return verdict;
 }
 
 bool CheckReport::has(FindingKind kind) const {

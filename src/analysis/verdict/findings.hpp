@@ -5,6 +5,9 @@
 #include <string_view>
 #include <vector>
 
+#include "analysis/verdict/identity.hpp"
+#include "analysis/verdict/verdict.hpp"
+
 namespace clgauge {
 
 // The device that a result file is of.
@@ -15,6 +18,7 @@ struct Origin {
   std::string selector;  // tells a host's devices of one model apart
   std::string uuid;
   std::string pci;
+  DeviceId id;
   bool isCpu = false;
   bool counts = false;  // towards its host's devices: it was read, and is not stale
 };
@@ -55,6 +59,9 @@ struct Judged {
   std::size_t againstPeaks = 0;
   std::size_t againstPeers = 0;
   std::size_t againstLimits = 0;
+
+  // "judged 9 figures against peaks, 13 against peers"
+  std::string text() const;
 };
 
 struct CheckReport {
@@ -63,7 +70,8 @@ struct CheckReport {
   std::vector<std::string> notes;  // worth knowing, but no reason to fail
   Judged judged;
 
-  bool passed() const { return findings.empty(); }
+  Verdict verdict() const;
+  bool passed() const { return verdict().outcome() == Outcome::Passed; }
   bool has(FindingKind kind) const;
 };
 

@@ -5,6 +5,7 @@
 #include <map>
 #include <tuple>
 
+#include "analysis/verdict/identity.hpp"
 #include "common/timestamp.hpp"
 
 namespace clgauge {
@@ -15,40 +16,11 @@ constexpr std::size_t kMostGroups = 6;
 constexpr std::size_t kLeastSteps = 3;
 constexpr std::size_t kLeastFleet = 5;
 
-// The runs that share a key, in order of first appearance.
-template <typename KeyOf>
-std::vector<Runs> groupBy(const Runs& runs, KeyOf keyOf) {
-  std::vector<Runs> groups;
-  std::map<decltype(keyOf(*runs.front())), std::size_t> places;
-  for (const Run* run : runs) {
-    const auto [place, isNew] = places.try_emplace(keyOf(*run), groups.size());
-    if (isNew) groups.emplace_back();
-    groups[place->second].push_back(run);
-  }
-  return groups;
-}
-
 std::string driverOf(const Run& run) { return run.result.fact("driver_version"); }
 
-// A plain Google Benchmark file names no device, so its program stands in.
-std::vector<std::string> modelOf(const Run& run) {
-  const std::string device = run.result.fact("device_name");
-  return {run.result.fact("platform_name"),
-          device.empty() ? run.result.fact("executable") : device};
-}
-
-// A CPU's name changes with its driver's version, and its UUID is the same on every host.
-std::vector<std::string> identityOf(const Run& run) {
-  const Result& result = run.result;
-  std::vector<std::string> identity = modelOf(run);
-  if (result.fact("device_type") == "CPU") {
-    identity = {result.fact("platform_name")};
-  } else {
-    const std::string uuid = result.fact("device_uuid");
-    identity.push_back(uuid.empty() ? result.fact("device_selector") : uuid);
-  }
-  identity.push_back(result.fact("host_name"));
-  return identity;
+// A model under two platforms is two, because their drivers differ in speed.
+std::pair<std::string, std::string> platformAndModelOf(const Run& run) {
+  return {run.result.fact("platform_name"), modelOf(run.result)};
 }
 
 Runs oldestFirst(Runs runs) {
@@ -66,7 +38,7 @@ std::vector<std::vector<Runs>> devicesByModel(const Runs& runs) {
     byLatest[latest.back()] = std::move(device);
   }
   std::vector<std::vector<Runs>> models;
-  for (const Runs& model : groupBy(latest, modelOf)) {
+  for (const Runs& model : groupBy(latest, platformAndModelOf)) {
     models.emplace_back();
     for (const Run* run : model) models.back().push_back(std::move(byLatest[run]));
   }
@@ -112,10 +84,11 @@ void addHistories(const std::vector<Runs>& devices, std::vector<History>& histor
 std::vector<Runs> unlabelledSetups(const Runs& runs) {
   if (runs.size() <= kMostRunsApart) return eachAlone(runs);
   auto setups = groupBy(runs, [](const Run& run) {
-    return std::tuple(modelOf(run), driverOf(run), settingsOf(run));
+    return std::tuple(platformAndModelOf(run), driverOf(run), settingsOf(run));
   });
   if (setups.size() <= kMostGroups) return setups;
-  return groupBy(runs, [](const Run& run) { return std::pair(modelOf(run), driverOf(run)); });
+  return groupBy(runs,
+                 [](const Run& run) { return std::pair(platformAndModelOf(run), driverOf(run)); });
 }
 
 }  // namespace
@@ -146,9 +119,15 @@ std::vector<Runs> setupsOf(const Runs& runs) {
 }
 
 std::vector<Runs> devicesOf(const Runs& runs) {
-  auto devices = groupBy(runs, identityOf);
+  auto devices = groupBy(runs, [](const Run& run) { return identityOf(run.result); });
   for (Runs& device : devices) device = oldestFirst(std::move(device));
   return devices;
+}
+
+Runs latestOfEachDevice(const Runs& runs) {
+  Runs latest;
+  for (const Runs& device : devicesOf(runs)) latest.push_back(device.back());
+  return latest;
 }
 
 std::vector<History> historiesOf(const Runs& runs) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -7,6 +8,19 @@
 
 // Which of a heap of runs belong side by side, which follow one another, and which form a fleet.
 namespace clgauge {
+
+// The runs that share a key, in order of first appearance.
+template <typename KeyOf>
+std::vector<Runs> groupBy(const Runs& runs, KeyOf keyOf) {
+  std::vector<Runs> groups;
+  std::map<decltype(keyOf(*runs.front())), std::size_t> places;
+  for (const Run* run : runs) {
+    const auto [place, isNew] = places.try_emplace(keyOf(*run), groups.size());
+    if (isNew) groups.emplace_back();
+    groups[place->second].push_back(run);
+  }
+  return groups;
+}
 
 std::vector<Runs> eachAlone(const Runs& runs);
 
@@ -19,6 +33,7 @@ std::vector<Runs> setupsOf(const Runs& runs);
 
 // The runs of each physical device, oldest first.
 std::vector<Runs> devicesOf(const Runs& runs);
+Runs latestOfEachDevice(const Runs& runs);
 
 struct DriverChange {
   std::size_t step = 0;  // the first with the new driver

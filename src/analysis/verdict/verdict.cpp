@@ -20,6 +20,7 @@ Outcome Verdict::outcome() const {
 }
 
 ExitCode Verdict::exitCode() const {
+  if (anyUnreadable_) return ExitCode::BadInput;
   if (outcome() == Outcome::Passed) return ExitCode::Done;
   return outcome() == Outcome::Failed ? ExitCode::Failed : ExitCode::NoAnswer;
 }

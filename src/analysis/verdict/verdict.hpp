@@ -25,6 +25,11 @@ class Verdict {
   void failed(std::string statement) { failed_.push_back(std::move(statement)); }
   // Part of what was asked was neither shown nor found to fail.
   void leftOpen(std::string statement) { open_.push_back(std::move(statement)); }
+  // The same, because an input could not be read. The exit code is then that of bad input.
+  void unreadable(std::string statement) {
+    leftOpen(std::move(statement));
+    anyUnreadable_ = true;
+  }
 
   Outcome outcome() const;
   ExitCode exitCode() const;
@@ -38,6 +43,7 @@ class Verdict {
   std::vector<std::string> shown_;
   std::vector<std::string> failed_;
   std::vector<std::string> open_;
+  bool anyUnreadable_ = false;
 };
 
 }  // namespace clgauge

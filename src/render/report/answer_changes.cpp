@@ -88,12 +88,12 @@ Html contextOf(const Comparison& comparison) {
               entryList(entries, entries.size()));
 }
 
-struct Outcome {
+struct PairAnswer {
   OpeningAnswer answer;
   bool differs = false;
 };
 
-Outcome outcomeOf(const Setup& base, const Setup& other) {
+PairAnswer pairAnswer(const Setup& base, const Setup& other) {
   const Html baseName = nameBeside(base, other);
   const Html otherName = nameBeside(other, base);
   try {
@@ -112,7 +112,7 @@ OpeningAnswer answerForMany(const std::vector<Setup>& setups) {
   std::vector<Html> lines;
   std::size_t differing = 0;
   for (std::size_t index = 1; index < setups.size(); ++index) {
-    const auto [answer, differs] = outcomeOf(setups.front(), setups[index]);
+    const auto [answer, differs] = pairAnswer(setups.front(), setups[index]);
     differing += differs ? 1 : 0;
     lines.push_back(html("<details><summary>{}</summary><p>{}</p>{}</details>", answer.sentence,
                          answer.detail, answer.picture));
@@ -130,7 +130,7 @@ OpeningAnswer answerForMany(const std::vector<Setup>& setups) {
 OpeningAnswer changesAnswer(const Review& review) {
   const auto& setups = review.setups;
   OpeningAnswer answer =
-      setups.size() == 2 ? outcomeOf(setups[0], setups[1]).answer : answerForMany(setups);
+      setups.size() == 2 ? pairAnswer(setups[0], setups[1]).answer : answerForMany(setups);
   if (review.runsBehindRows < review.runs.size()) {
     answer.detail += html(" This rests on a sample of {}.", counted(review.runsBehindRows, "run"));
   }

@@ -86,15 +86,7 @@ Html listOf(const std::vector<Suspect>& suspects) {
 }
 
 Html basisOf(const CheckReport& check) {
-  const Judged& judged = check.judged;
-  std::vector<std::string> parts;
-  for (const auto& [count, bar] : {std::pair(judged.againstPeaks, "peaks"),
-                                   {judged.againstPeers, "other devices of the model"},
-                                   {judged.againstLimits, "limits"}}) {
-    if (count > 0) parts.push_back(fmt::format("{} against {}", counted(count, "figure"), bar));
-  }
-  if (parts.empty()) return html("No figure could be judged against a peak, a peer or a limit.");
-  return html("<code>bench check</code> judged {}.", listed(parts));
+  return html("<code>bench check</code>: {}.", check.judged.text());
 }
 
 Html notesOf(const CheckReport& check) {
@@ -114,21 +106,19 @@ Html pictureOf(const Review& review, const std::vector<Suspect>& suspects) {
 
 }  // namespace
 
-Html findingsIn(const Review& review, const Runs& runs) {
-  return listOf(suspectsAmong(review, runs));
-}
-
-OpeningAnswer fleetAnswer(const Review& review, const Runs& latest) {
+OpeningAnswer findingsAnswer(const Review& review, const Runs& latest) {
   const auto suspects = suspectsAmong(review, latest);
   std::vector<std::string> names;
   names.reserve(suspects.size());
   for (const Suspect& suspect : suspects) names.push_back(whereaboutsOf(*suspect.run));
-  const std::string all = counted(latest.size(), "device");
+  const std::string all =
+      counted(latest.size(), devicesOf(latest).size() == latest.size() ? "device" : "run");
   OpeningAnswer answer{html("Nothing was found wrong with any of the {}.", all),
                        basisOf(review.check), pictureOf(review, suspects)};
   if (!suspects.empty()) {
-    answer.sentence = html("{} of {} {} attention: {}.", suspects.size(), all,
-                           suspects.size() == 1 ? "needs" : "need", listed(names, 3));
+    answer.sentence =
+        html("<strong>{}</strong>: {} of {} {} attention: {}.", wordFor(Outcome::Failed),
+             suspects.size(), all, suspects.size() == 1 ? "needs" : "need", listed(names, 3));
   }
   if (latest.size() < review.runs.size()) {
     const std::size_t earlier = suspectsAmong(review, review.runs).size() - suspects.size();
@@ -141,7 +131,7 @@ OpeningAnswer fleetAnswer(const Review& review, const Runs& latest) {
 
 OpeningAnswer verdictAnswer(const Review& review) {
   const CheckReport& check = review.check;
-  return {html("<strong>{}</strong>: {} in {}.", check.passed() ? "PASS" : "FAIL",
+  return {html("<strong>{}</strong>: {} in {}.", wordFor(check.verdict().outcome()),
                check.passed() ? "no finding" : counted(check.findings.size(), "finding"),
                counted(review.runs.size(), "result")),
           basisOf(check), pictureOf(review, suspectsAmong(review, review.runs))};

@@ -75,16 +75,12 @@ Html checkOn(const Review& review) {
                    [](const Run* run) { return isVerified(*run); })) {
     return html("A plain Google Benchmark file holds only times, and nothing has checked them.");
   }
-  const CheckReport& check = review.check;
-  if (!check.passed()) {
-    return html("{} <code>bench check</code> has {}, listed below.", tag("fail", Tone::Bad),
-                counted(check.findings.size(), "finding"));
+  if (!review.check.passed()) {
+    return html("{} <code>bench check</code> has {}.", tag("fail", Tone::Bad),
+                counted(review.check.findings.size(), "finding"));
   }
-  if (check.judged.againstPeaks == 0) {
-    return html("No row failed, but <code>bench check</code> has no peak to judge a figure by.");
-  }
-  return html("{} <code>bench check</code> finds nothing wrong, having judged {} against a peak.",
-              tag("pass", Tone::Good), counted(check.judged.againstPeaks, "figure"));
+  return html("{} <code>bench check</code> finds nothing wrong, and {}.", tag("pass", Tone::Good),
+              review.check.judged.text());
 }
 
 }  // namespace
@@ -112,7 +108,7 @@ Html peaksPicture(const Review& review) {
 OpeningAnswer peaksAnswer(const Review& review) {
   const auto reaches = reachesOf(review);
   return {reaches.empty() ? sentenceWithoutPeaks(review) : sentenceOn(reaches), checkOn(review),
-          peaksPicture(review) + findingsIn(review, review.runs)};
+          peaksPicture(review)};
 }
 
 }  // namespace clgauge

@@ -29,7 +29,16 @@ std::vector<Event> latestFirst(const Trend& trend) {
 
 Html sentenceOn(const Review& review) {
   const auto& steps = review.trend.steps;
+  const Verdict verdict = review.trend.verdict();
+  if (verdict.outcome() == Outcome::NoAnswer)
+    return html("No answer on the trend: {}.", verdict.reason());
   if (steps.empty()) return html("No lasting change in {}.", counted(review.runs.size(), "run"));
+  for (const Step& step : steps) {
+    if (step.kind != StepKind::Stopped) continue;
+    if (!step.fails() && steps.size() > 1) continue;
+    return html("{} on {} has had no run since {}.", deviceNameOf(*step.first),
+                whereaboutsOf(*step.first), dayOf(*step.first));
+  }
   std::set<std::string> worse, better, days;
   for (const Step& step : steps) {
     (step.isLoss() ? worse : better).insert(step.row);
@@ -47,18 +56,16 @@ Html detailOf(const Review& review) {
   const Trend& trend = review.trend;
   const std::string recent = counted(trend.rules.recent, "run");
   Html detail = html("<code>bench trend</code> looked for lasting steps of more than {:g}% in {}.",
-                     100 * trend.rules.threshold, counted(trend.rowsJudged(), "row"));
+                     100 * trend.rules.thresholds.general(), counted(trend.rowsJudged(), "row"));
   if (review.runsBehindRows < review.runs.size()) {
     return html("This rests on a sample of {}; <code>bench trend</code> reads them all.",
                 counted(review.runsBehindRows, "run"));
   }
   if (trend.recentLosses() > 0) {
-    detail += html(" {} {} in the last {}.", tag("recent", Tone::Bad),
-                   trend.recentLosses() == 1 ? "One loss began"
-                                             : fmt::format("{} losses began", trend.recentLosses()),
-                   recent);
+    detail += html(" {} It fails this history for {} recent {}.", tag("fail", Tone::Bad),
+                   trend.recentLosses(), trend.recentLosses() == 1 ? "loss" : "losses");
   } else if (!trend.steps.empty()) {
-    detail += html(" No loss began in the last {}.", recent);
+    detail += html(" No loss came to light in the last {}.", recent);
   }
   std::size_t doubts = 0;
   for (const Timeline& timeline : trend.timelines) {

@@ -2,6 +2,7 @@
 #include "render/report/answers.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "analysis/check/outliers.hpp"
 #include "render/report/wording.hpp"
@@ -9,17 +10,22 @@
 namespace clgauge {
 namespace {
 
-// Empty unless `check` has enough devices of some model to tell the odd one out.
-Runs latestOfFleet(const Review& review) {
+// Whether `check` has enough devices of some model to tell the odd one out.
+bool isFleet(const Runs& latest) {
+  const auto models =
+      groupBy(latestOfEachDevice(latest), [](const Run& run) { return modelOf(run.result); });
+  return std::ranges::any_of(models,
+                             [](const Runs& model) { return model.size() >= kSmallestFleet; });
+}
+
+// The runs that speak for their devices now. In a comparison, each side has its own.
+Runs latestRuns(const Review& review, bool isComparison) {
   Runs latest;
-  std::map<std::string, std::size_t> devicesByModel;
-  std::size_t most = 0;
-  for (const Runs& device : devicesOf(review.runs)) {
-    if (!isVerified(*device.back())) continue;
-    latest.push_back(device.back());
-    most = std::max(most, ++devicesByModel[device.back()->result.fact("device_name")]);
+  for (const Runs& side : isComparison ? review.groups() : std::vector<Runs>{review.runs}) {
+    std::ranges::copy_if(latestOfEachDevice(side), std::back_inserter(latest),
+                         [](const Run* run) { return isVerified(*run); });
   }
-  return most >= kSmallestFleet ? latest : Runs();
+  return latest;
 }
 
 // Set-ups that take turns, as those of `ab` do, are a comparison and no history.
@@ -39,15 +45,26 @@ bool takeTurns(const Review& review) {
 std::vector<OpeningAnswer> answersTo(const Review& review) {
   std::vector<OpeningAnswer> answers;
   const bool several = review.setups.size() > 1;
-  if (several && (review.isLabelled() || takeTurns(review))) {
-    answers.push_back(changesAnswer(review));
-  } else if (!review.histories.empty() && review.trend.rowsJudged() > 0) {
+  const bool isComparison = several && (review.isLabelled() || takeTurns(review));
+  const bool isHistory = !isComparison && !review.histories.empty() &&
+                         (review.trend.rowsJudged() > 0 || !review.trend.steps.empty());
+  const Runs latest = latestRuns(review, isComparison);
+  if (isHistory) {
     answers.push_back(stepsAnswer(review));
+  } else if (isComparison || !isFleet(latest)) {
+    answers.push_back(several ? changesAnswer(review) : peaksAnswer(review));
   }
-  if (const Runs latest = latestOfFleet(review); !latest.empty()) {
-    answers.push_back(fleetAnswer(review, latest));
+
+  const std::set<const Run*> current(latest.begin(), latest.end());
+  bool anyFault = false;
+  bool anyUnchecked = false;
+  for (const Finding& finding : review.check.findings) {
+    if (!current.contains(review.runs.at(finding.origin))) continue;
+    (finding.kind == FindingKind::Unchecked ? anyUnchecked : anyFault) = true;
   }
-  if (answers.empty()) answers.push_back(several ? changesAnswer(review) : peaksAnswer(review));
+  if (anyFault || anyUnchecked || isFleet(latest)) {
+    answers.insert(anyFault ? answers.begin() : answers.end(), findingsAnswer(review, latest));
+  }
   return answers;
 }
 

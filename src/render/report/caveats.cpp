@@ -51,9 +51,7 @@ class Caveats {
       if (!row.throttled.empty()) add(Kind::Throttled, row.throttled, row.name);
       if (row.mayFitCache) add(Kind::InCache, "little memory forced a small working set", row.name);
     }
-    for (const std::string& warning : split(result.fact("warnings"), '|')) {
-      if (!trimmed(warning).empty()) add(Kind::Warning, std::string(trimmed(warning)));
-    }
+    for (const Warning& warning : result.warnings) add(Kind::Warning, warning.text);
     if (!result.complete) add(Kind::Unfinished, "the run ended early, so rows may be missing");
     if (result.fact("timer") == "host") add(Kind::Warning, "timed by the host, not by events");
     if (!isVerified(run)) add(Kind::Unverified, "a plain Google Benchmark file, shown as times");

@@ -15,7 +15,7 @@ namespace {
 constexpr std::size_t kMostListed = 4;
 
 double sizeOf(const Step& step) {
-  return step.kind == StepKind::Lost ? HUGE_VAL : std::abs(std::log(step.after / step.before));
+  return step.hasFigures() ? std::abs(std::log(step.after / step.before)) : HUGE_VAL;
 }
 
 // The headline whose figure the step's row gave, if any.
@@ -28,6 +28,7 @@ const Headline* headlineOf(const Step& step) {
 
 // As the charts call it.
 std::string keyOfStep(const Step& step) {
+  if (step.row.empty()) return "every row";
   const Headline* headline = headlineOf(step);
   return headline == nullptr ? std::string(briefName(step.row)) : headline->key;
 }
@@ -41,10 +42,9 @@ std::map<const Run*, std::size_t> placesIn(const History& history) {
 }
 
 Html stepOf(const Step& step, bool namesDevice) {
-  const std::string change =
-      step.kind == StepKind::Lost
-          ? "lost"
-          : percentChange(step.before, step.after) + (step.isLoss() ? ", worse" : ", better");
+  const std::string change = !step.hasFigures() ? std::string(nameOf(step.kind))
+                                                : percentChange(step.before, step.after) +
+                                                      (step.isLoss() ? ", worse" : ", better");
   std::string detail = namesDevice ? " on " + whereaboutsOf(*step.first) : "";
   if (step.kind == StepKind::Drift) {
     detail += " as a drift";
@@ -85,8 +85,7 @@ Html stepsOf(const Event& event, bool namesDevices) {
 void markSteps(Plot& plot, const History& history, const Events& events, const Measure& measure) {
   const auto places = placesIn(history);
   const auto isDrawn = [&](const Step* step) {
-    return step->kind != StepKind::Lost &&
-           (step->row == measure.key || keyOfStep(*step) == measure.key);
+    return step->hasFigures() && (step->row == measure.key || keyOfStep(*step) == measure.key);
   };
   for (const auto& [start, event] : events) {
     const auto found = std::find_if(event.steps.begin(), event.steps.end(), isDrawn);

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <vector>
+
+#include "analysis/figures/readouts.hpp"
+
+// Tells whether a timeline still gets runs. A device that broke leaves no result that says so.
+namespace clgauge {
+
+enum class TimelineState {
+  Current,
+  Superseded,  // it has ended, and another does its job
+  JustStopped,
+  LongStopped,  // with its whole host, or for another card, over `recent` runs ago
+};
+
+TimelineState stateOf(const Runs& timeline, const std::vector<Runs>& all, std::size_t recent);
+
+}  // namespace clgauge
