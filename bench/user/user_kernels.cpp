@@ -6,98 +6,87 @@
 #include <set>
 
 #include "common/errors.hpp"
-#include "common/text.hpp"
-#include "common/text_file.hpp"
 #include "metric/metric.hpp"
-#include "user_fixture.hpp"
+#include "user_fixtures.hpp"
 
 namespace clgauge {
 namespace {
 
-namespace fs = std::filesystem;
+using SharedKernel = std::shared_ptr<const UserKernel>;
 
-constexpr std::size_t kMostRowsInAll = 4096;
-
-std::vector<fs::path> kernelFilesAt(const std::string& path) {
-  if (path.empty()) throw InputError("--kernels= is not the name of a file or a folder");
-  std::error_code error;
-  if (fs::is_other(path, error)) {
-    throw InputError(
-        fmt::format("cannot use '{}': a kernel is read twice, so it must be a file", path));
-  }
-  if (!fs::is_directory(path, error)) return {path};
-  std::vector<fs::path> files;
-  for (const fs::directory_entry& entry : fs::directory_iterator(path, error)) {
-    const std::string name = lowerCase(entry.path().filename().string());
-    if (name.ends_with(".cl") && !name.starts_with('.')) files.push_back(entry.path());
-  }
-  if (files.empty()) {
-    throw InputError(fmt::format("cannot use the folder '{}': {}", path,
-                                 error ? error.message() : "it has no .cl file"));
-  }
-  std::sort(files.begin(), files.end());
-  return files;
+Context contextOf(const UserKernel& user) {
+  const KernelFile& file = user.file;
+  const std::string metric = "user_" + file.name;
+  // Recording adds the files of expected values as the run goes.
+  Context context = {{metric + "_hash", user.settings.record ? file.hash() : user.hash()}};
+  if (!file.application.empty()) context[metric + "_application"] = file.application;
+  if (file.share) context[metric + "_share"] = fmt::to_string(*file.share);
+  return context;
 }
 
-bool hasExpectFile(const KernelFile& file) {
-  const auto& arguments = file.rows.front().arguments;
-  return std::any_of(arguments.begin(), arguments.end(),
-                     [](const KernelArgument& argument) { return !argument.expect.empty(); });
-}
-
-Metric metricOf(const std::shared_ptr<const KernelFile>& file, ExpectFiles expectFiles) {
+Metric launchMetricOf(const SharedKernel& user) {
+  const KernelFile& file = user->file;
   Metric metric{
-      .name = "user_" + file->name,
+      .name = "user_" + file.name,
       .family = Family::User,
-      .file = file->path.string(),
-      .unit = file->unit,
+      .file = file.path.string(),
+      .unit = file.unit,
       .memory = MemoryUse::Fixed,
-      .measures = fmt::format("The kernel {} of {}.", file->kernel, file->path.filename().string()),
+      .measures = fmt::format("The kernel of {}.", file.path.filename().string()),
       .method = "Its buffers are reset before every launch, and its outputs checked after it.",
-      .rows = {}};
+      .rows = {},
+      .context = [user] { return contextOf(*user); }};
   // Times of a sweep may be for different amounts of work, so that none is the best.
   const RowUse use =
-      file->unit.isRate() || file->rows.size() == 1 ? RowUse::Headline : RowUse::Default;
-  for (const KernelRow& row : file->rows) {
+      file.unit.isRate() || file.rows.size() == 1 ? RowUse::Headline : RowUse::Default;
+  for (const KernelRow& row : file.rows) {
     metric.rows.push_back({.parameters = row.parameters, .use = use, .workPerIteration = row.work});
   }
-  metric.make = [file, expectFiles](DeviceAccess& device, const RowName& name) {
-    const auto row = std::find_if(file->rows.begin(), file->rows.end(), [&](const KernelRow& each) {
-      return each.parameters == name.parameters;
-    });
-    return userFixture(device, *file, *row, expectFiles);
+  metric.make = [user](DeviceAccess& device, const RowName& name) {
+    return launchFixture(
+        device, *user,
+        *std::ranges::find(user->file.rows, name.parameters, &KernelRow::parameters));
   };
   return metric;
 }
 
+Metric buildMetricOf(const SharedKernel& user) {
+  const KernelFile& file = user->file;
+  return {
+      .name = "build_" + file.name,
+      .family = Family::User,
+      .file = file.path.string(),
+      .unit = units::kMilliseconds,
+      .memory = MemoryUse::Fixed,
+      .traits = {.hostBound = true},
+      .measures = fmt::format("The time from the source of {} to its first result.",
+                              file.path.filename().string()),
+      .method =
+          "The host's clock times the build and the first launch. The kernels have new "
+          "names every time, so no cache has seen them.",
+      .rows = {{.use = RowUse::Default}},
+      .make = [user](DeviceAccess& device, const RowName&) { return buildFixture(device, *user); }};
+}
+
 }  // namespace
 
-void registerUserKernels(const UserKernels& kernels) {
-  const ExpectFiles expectFiles = kernels.record ? ExpectFiles::Record : ExpectFiles::Check;
+UserFiles registerUserKernels(const UserKernels& kernels) {
   static std::set<std::string> registered;
-  std::map<std::string, fs::path> fileOfName;
-  std::size_t rows = 0;
-  bool anyExpects = false;
-  for (const std::string& given : kernels.paths) {
-    for (const fs::path& path : kernelFilesAt(given)) {
-      const auto file = std::make_shared<const KernelFile>(
-          parseKernelFile(readTextFile(path, kMostKernelFileBytes), path, expectFiles));
-      const auto [other, isNew] = fileOfName.emplace(file->name, path);
-      if (!isNew) {
-        throw InputError(fmt::format("{} and {} are both named {}; give one another 'name'",
-                                     other->second.string(), path.string(), file->name));
-      }
-      rows += file->rows.size();
-      if (rows > kMostRowsInAll) {
-        throw InputError(fmt::format("--kernels gives more than {} rows", kMostRowsInAll));
-      }
-      anyExpects = anyExpects || hasExpectFile(*file);
-      if (registered.insert(file->name).second) addToCatalogue(metricOf(file, expectFiles));
-    }
+  UserFiles files;
+  for (KernelFile& file :
+       readKernelFiles(kernels.paths, kernels.record ? ExpectFiles::Record : ExpectFiles::Check)) {
+    std::ranges::copy(file.inputFiles(), std::back_inserter(files.inputs));
+    std::ranges::copy(file.expectFiles(),
+                      std::back_inserter(kernels.record ? files.recorded : files.inputs));
+    if (!registered.insert(file.name).second) continue;
+    const auto user = std::make_shared<const UserKernel>(std::move(file), kernels);
+    addToCatalogue(launchMetricOf(user));
+    addToCatalogue(buildMetricOf(user));
   }
-  if (kernels.record && !anyExpects) {
+  if (kernels.record && files.recorded.empty()) {
     throw InputError(R"(--record needs --kernels, and an output with expect = "NAME.npy")");
   }
+  return files;
 }
 
 }  // namespace clgauge

@@ -124,7 +124,11 @@ Settings settingsOf(const Arguments& arguments) {
 
 RunRequest requestOf(const Arguments& arguments) {
   const Settings settings = settingsOf(arguments);
-  registerUserKernels(settings.kernels);
+  for (const auto& path : registerUserKernels(settings.kernels).recorded) {
+    if (!std::filesystem::exists(path)) continue;
+    throw InputError(fmt::format("--record would replace '{}'; delete it to record it again",
+                                 printable(path.string())));
+  }
   return {.devices = arguments.text("device"),
           .settings = settings,
           .worker = {.timeoutSeconds = timeoutSeconds(arguments)},

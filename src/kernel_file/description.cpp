@@ -1,6 +1,7 @@
 #include "kernel_file/description.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <utf8.h>
 
 #include <algorithm>
@@ -46,12 +47,23 @@ std::size_t startOfDescription(std::string_view source) {
     const auto word = std::min(source.find_first_not_of("* \t\n", at + 2), source.size());
     if (lowerCase(source.substr(word, kMark.size())) == kMark) return word + kMark.size();
   }
-  rejectLine(1, "no description; start the file with a comment that begins /* clgauge");
+  return source.npos;
 }
 
 }  // namespace
 
+bool isMadeOf(std::string_view word, std::string_view moreLetters) {
+  const std::string letters = fmt::format("{}{}", kIdentifierLetters, moreLetters);
+  return !word.empty() && word.size() <= kLongestName &&
+         word.find_first_not_of(letters) == std::string_view::npos;
+}
+
+bool hasDescription(std::string_view source) { return startOfDescription(source) != source.npos; }
+
 toml::table descriptionIn(std::string_view source) {
+  if (!hasDescription(source)) {
+    rejectLine(1, "no description; start the file with a comment that begins /* clgauge");
+  }
   const std::size_t start = startOfDescription(source);
   const std::size_t linesAbove = std::count(source.begin(), source.begin() + start, '\n');
   const std::size_t end = source.find("*/", start);
@@ -82,7 +94,7 @@ const toml::table& Field::table() const {
 
 Field Field::operator[](const std::string& key) const {
   if (!has(key)) reject(fmt::format("'{}' is missing", key));
-  return {table().at(key), key};
+  return {table().at(key), key, *parameters_};
 }
 
 std::vector<std::string> Field::keys() const {
@@ -94,65 +106,96 @@ std::vector<std::string> Field::keys() const {
   return names;
 }
 
+bool Field::isOn(const std::string& key) const {
+  if (!has(key)) return false;
+  if (const auto* truth = table().at(key).as_boolean()) return truth->get();
+  (*this)[key].reject(fmt::format("'{}' needs true or false", key));
+}
+
 void Field::requireKeysAmong(const std::vector<std::string>& known) const {
   for (const std::string& key : keys()) {
     if (std::find(known.begin(), known.end(), key) != known.end()) continue;
-    (*this)[key].reject(fmt::format("unknown key {}; did you mean '{}'?", quotedCell(key),
-                                    nearestChoice(key, known)));
+    (*this)[key].reject(fmt::format("unknown key {}{}", quotedCell(key), didYouMean(key, known)));
   }
 }
 
-std::vector<Field> Field::elements(std::size_t most) const {
-  if (!node_->is_array()) return {*this};
-  std::vector<Field> fields;
-  for (const toml::node& element : *node_->as_array()) fields.emplace_back(element, key_);
-  if (fields.empty() || fields.size() > most) {
-    reject(fmt::format("'{}' has {} entries, and takes 1 to {}", key_, fields.size(), most));
+void Field::requireOnly(std::string_view thing, const std::vector<std::string>& allowed) const {
+  for (const std::string& key : keys()) {
+    if (std::find(allowed.begin(), allowed.end(), key) != allowed.end()) continue;
+    (*this)[key].reject(
+        fmt::format("{} takes no {}{}", thing, quotedCell(key), didYouMean(key, allowed)));
   }
-  return fields;
+}
+
+std::vector<Field> Field::elements(std::size_t most, std::size_t least) const {
+  std::vector<Field> fields;
+  if (const toml::array* list = node_->as_array()) {
+    for (const toml::node& element : *list) fields.emplace_back(element, key_, *parameters_);
+  } else {
+    fields.push_back(*this);
+  }
+  if (fields.size() >= least && fields.size() <= most) return fields;
+  reject(fmt::format("'{}' has {} entries, and takes {}", key_, fields.size(),
+                     least == most ? fmt::to_string(most) : fmt::format("{} to {}", least, most)));
 }
 
 std::string Field::text() const {
   if (!node_->is_string()) reject(fmt::format("'{}' needs a text in quotes", key_));
-  return unshielded(node_->as_string()->get());
+  std::string text = unshielded(node_->as_string()->get());
+  for (const Parameter& parameter : *parameters_) {
+    const std::string mark = '{' + parameter.name + '}';
+    for (auto at = text.find(mark); at != std::string::npos; at = text.find(mark, at)) {
+      text.replace(at, mark.size(), parameter.value);
+    }
+  }
+  return text;
 }
 
-bool Field::isOn() const {
-  if (!node_->is_boolean()) reject(fmt::format("'{}' needs true or false", key_));
-  return node_->as_boolean()->get();
+std::string Field::word(std::string_view moreLetters) const {
+  std::string given = text();
+  if (isMadeOf(given, moreLetters)) return given;
+  reject(fmt::format("{} must be 1 to {} letters, digits and signs of _{}", quotedCell(given),
+                     kLongestName, moreLetters));
 }
 
-long double Field::factor(std::string_view word, const Parameters& parameters) const {
-  const std::string value = RowName{"", parameters}.find(word).value_or(std::string(word));
-  if (const auto parsed = parseNumber(value)) return *parsed;
-  reject(fmt::format("in '{}', {} is neither a number nor a parameter that is one", key_,
-                     quotedCell(word)));
+std::filesystem::path Field::pathIn(const std::filesystem::path& folder) const {
+  std::string name = text();
+  if (name.empty() || printable(name) != name) {
+    reject(fmt::format("{} is not the name of a file", quotedCell(name)));
+  }
+  std::replace(name.begin(), name.end(), '\\', '/');
+  return (folder / name).lexically_normal();
 }
 
-long double Field::number(const Parameters& parameters) const {
+std::size_t Field::choiceAmong(const std::vector<std::string>& names) const {
+  const std::string given = text();
+  for (std::size_t index = 0; index < names.size(); ++index) {
+    if (lowerCase(names[index]) == lowerCase(given)) return index;
+  }
+  const std::string guess = didYouMean(given, names);
+  reject(
+      fmt::format("'{}' is {}{}", key_, quotedCell(given),
+                  guess.empty() ? fmt::format(", and takes {}", fmt::join(names, ", ")) : guess));
+}
+
+long double Field::number(Division division) const {
   if (node_->is_integer()) return node_->as_integer()->get();
   if (node_->is_floating_point()) return node_->as_floating_point()->get();
   if (!node_->is_string()) reject(fmt::format("'{}' needs a number", key_));
-  long double numerator = 1;
-  long double denominator = 1;
-  for (const std::string& term : split(text(), '*')) {
-    const auto words = split(term, '/');
-    numerator *= factor(trimmed(words.front()), parameters);
-    for (std::size_t i = 1; i < words.size(); ++i) {
-      denominator *= factor(trimmed(words[i]), parameters);
-    }
+  try {
+    return evaluate(plainText(text()), *parameters_, division);
+  } catch (const InputError& error) {
+    reject(fmt::format("in '{}', {}", key_, error.what()));
   }
-  if (denominator == 0) reject(fmt::format("'{}' divides by zero", key_));
-  return numerator / denominator;
 }
 
-std::uint64_t Field::count(const Parameters& parameters, std::uint64_t most) const {
-  const long double value = number(parameters);
-  if (value >= 1 && value <= most && value == std::floor(value)) {
+std::uint64_t Field::count(std::uint64_t most, std::uint64_t least) const {
+  const long double value = number(Division::RoundsDown);
+  if (value >= least && value <= most && value == std::floor(value)) {
     return static_cast<std::uint64_t>(value);
   }
-  reject(fmt::format("'{}' is {}, and must be a whole number from 1 to {}", key_,
-                     static_cast<double>(value), most));
+  reject(fmt::format("'{}' is {}, and must be a whole number from {} to {}", key_,
+                     static_cast<double>(value), least, most));
 }
 
 }  // namespace clgauge

@@ -73,7 +73,7 @@ const std::vector<ScalarType>& scalarTypes() {
 
 std::optional<ElementType> ElementType::named(std::string_view name) {
   for (const ScalarType& scalar : scalarTypes()) {
-    for (const std::size_t lanes : {1, 2, 4, 8, 16}) {
+    for (const std::size_t lanes : {1, 2, 3, 4, 8, 16}) {
       const ElementType type{&scalar, lanes};
       if (name.starts_with(scalar.name) && type.name() == name) return type;
     }

@@ -32,7 +32,8 @@ struct ElementType {
 
   static std::optional<ElementType> named(std::string_view name);
 
-  std::size_t bytes() const { return scalar->bytes * lanes; }
+  // Three lanes take the room of four.
+  std::size_t bytes() const { return scalar->bytes * (lanes == 3 ? 4 : lanes); }
   std::string name() const;
 };
 

@@ -84,6 +84,10 @@ NpyHeader readNpyHeader(const std::filesystem::path& path) {
 
 void readNpy(const std::filesystem::path& path, std::span<std::byte> to) {
   const NpyHeader header = readNpyHeader(path);
+  if (header.values * header.type->bytes != to.size()) {
+    throw InputError(fmt::format("'{}' holds {} bytes of values, and {} are needed", path.string(),
+                                 header.values * header.type->bytes, to.size()));
+  }
   std::ifstream file(path, std::ios::binary);
   file.seekg(static_cast<std::streamoff>(header.bytes));
   if (!file.read(reinterpret_cast<char*>(to.data()), std::ssize(to))) {
@@ -91,16 +95,19 @@ void readNpy(const std::filesystem::path& path, std::span<std::byte> to) {
   }
 }
 
-void writeNpy(const std::filesystem::path& path, const ScalarType& type,
-              std::span<const std::byte> from) {
-  // Padded so that the values start at byte 128.
+std::string npyHeader(const ScalarType& type, std::uint64_t values) {
   constexpr char kLength = 118;
   const std::string dictionary =
       fmt::format("{{'descr': '{}{}', 'fortran_order': False, 'shape': ({},), }}",
-                  type.bytes == 1 ? '|' : '<', type.numpyCode, from.size() / type.bytes);
-  std::string content(kMagic);
-  content += {1, 0, kLength, 0};
-  content += fmt::format("{:<{}}\n", dictionary, kLength - 1);
+                  type.bytes == 1 ? '|' : '<', type.numpyCode, values);
+  std::string header(kMagic);
+  header += {1, 0, kLength, 0};
+  return header + fmt::format("{:<{}}\n", dictionary, kLength - 1);
+}
+
+void writeNpy(const std::filesystem::path& path, const ScalarType& type,
+              std::span<const std::byte> from) {
+  std::string content = npyHeader(type, from.size() / type.bytes);
   content.append(reinterpret_cast<const char*>(from.data()), from.size());
   replaceFile(path, content);
 }

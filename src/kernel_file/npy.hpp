@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <span>
+#include <string>
 #include <string_view>
 
 #include "kernel_file/element_type.hpp"
@@ -24,6 +25,9 @@ NpyHeader parseNpyHeader(std::string_view start);
 NpyHeader readNpyHeader(const std::filesystem::path& path);
 
 void readNpy(const std::filesystem::path& path, std::span<std::byte> to);
+
+// Always 128 bytes. The values follow it.
+std::string npyHeader(const ScalarType& type, std::uint64_t values);
 void writeNpy(const std::filesystem::path& path, const ScalarType& type,
               std::span<const std::byte> from);
 

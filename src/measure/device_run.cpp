@@ -50,6 +50,9 @@ Context DeviceRun::context() const {
   Context context = {{"max_memory", formatByteSize(measurer_.budget().total)},
                      {"timer", measurer_.usesEvents() ? "event" : "host"}};
   monitor_.describe(context);
+  for (const Metric& metric : catalogue()) {
+    if (metric.context) context.merge(metric.context());
+  }
   return context;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <string>
 #include <vector>
 
@@ -8,10 +9,18 @@ namespace clgauge {
 struct UserKernels {
   std::vector<std::string> paths;  // of .cl files, and of folders that hold some
   bool record = false;             // write their `expect` files
+  // In a comparison, the base side saves its outputs in a folder, and the new side is held to them.
+  std::string saveOutputsIn;
+  std::string matchOutputsIn;
 };
 
-// Adds a metric of Family::User to the catalogue for each file, unless an earlier call has added
-// one of its name. Needs no driver. Throws InputError for a mistake. bench/user defines it.
-void registerUserKernels(const UserKernels& kernels);
+struct UserFiles {
+  std::vector<std::filesystem::path> inputs;
+  std::vector<std::filesystem::path> recorded;  // that --record is to write
+};
+
+// Adds the metrics user_NAME and build_NAME to the catalogue for each file, unless an earlier call
+// has added that name. Needs no driver. Throws InputError for a mistake. bench/user defines it.
+UserFiles registerUserKernels(const UserKernels& kernels);
 
 }  // namespace clgauge

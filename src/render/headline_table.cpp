@@ -57,6 +57,10 @@ Line lineOf(const Headline& headline, const Result& result, const CheckReport& r
     const auto size = split(formatByteSize(bytes), ' ');
     line.figure = size.front();
     line.unit = size.back();
+  } else if (!headline.peak) {
+    const Prefixed shown = withFittingPrefix(headline.value, headline.unit);
+    line.figure = formatFigure(shown.value);
+    line.unit = shown.unit;
   }
   const Row* row = result.findRow(headline.row);
   if (headline.peak && (row == nullptr || !row->mayFitCache)) {

@@ -72,8 +72,8 @@ std::string RunText::header(const Result& result) const {
 }
 
 std::string RunText::line(const Row& row) {
-  std::string text =
-      nameOf(row.name) + figures(formatFigure(row.median), row.unit.name, spreadOf(row, style_));
+  const auto [median, unit] = withFittingPrefix(row.median, row.unit);
+  std::string text = nameOf(row.name) + figures(formatFigure(median), unit, spreadOf(row, style_));
   const std::string remarks = remarksOn(row);
   const std::size_t used = std::min(nameColumns_ + kFigureColumns + 2, style_.columns);
   const std::string beside = leadingParts(remarks, style_.columns - used);

@@ -94,7 +94,8 @@ TEST_F(ReportCommand, ChartsEachMetricWhereItsRegistrationSays) {
       {"app_build/kernel:fft", "applications"},
       {"memtest/pattern:address", "stress-tests"},
       {"soak/load:memory", "stress-tests"},
-      {"user_mine/N:1", "other-metrics"}};
+      {"user_mine/N:1", "your-kernels"},
+      {"mine", "other-metrics"}};
   auto result =
       nlohmann::json::parse(readFile(CLGAUGE_SOURCE_DIR "/test/results/format-1-h100.json"));
   for (const auto& [row, section] : sectionsByRow) {

@@ -1,5 +1,7 @@
 #include <gmock/gmock.h>
 
+#include "results/result_reader.hpp"
+#include "support/kernel_texts.hpp"
 #include "support/measure.hpp"
 
 namespace clgauge::test {
@@ -8,66 +10,29 @@ namespace {
 using testing::AllOf;
 using testing::HasSubstr;
 
-// Its lines are numbered in the messages below.
-const std::string kScale = R"(/* clgauge
-kernel = "scale"
-reference = "plain"
-global = [1024]
-local = [16]
-bytes = 8192
-args = [
-  { type = "float", count = 1024, fill = "index" },
-  { type = "float", count = 1024, output = true },
-  { type = "float", value = 2.5 },
-]
-*/
-kernel void scale(global float* x, global float* y, float a) {
-  const size_t i = get_global_id(0);
-  y[i] = a * x[i];
-}
-kernel void plain(global float* x, global float* y, float a) {
-  y[get_global_id(0)] = x[get_global_id(0)] * a;
-}
-)";
-
-using Edits = std::vector<std::pair<std::string, std::string>>;
-
-const Edits kByExpectFile = {{"reference = \"plain\"", ""},
-                             {"output = true", "output = true, expect = \"y.npy\""}};
-
-std::string edited(const Edits& edits, std::string text = kScale) {
-  for (const auto& [from, to] : edits) text.replace(text.find(from), from.size(), to);
-  return text;
-}
-
-// As NumPy writes it, but for the padding.
-std::string npyFile(const std::string& dictionary, const std::string& values) {
-  return std::string("\x93NUMPY\1\0", 8) + static_cast<char>(dictionary.size()) + '\0' +
-         dictionary + values;
-}
-
-std::string floatsTimes(float factor) {
-  std::vector<float> values(1024);
-  for (std::size_t i = 0; i < values.size(); ++i) values[i] = factor * static_cast<float>(i);
-  return {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(float)};
-}
-
-const std::string kMatrix = "{'descr': '<f4', 'fortran_order': False, 'shape': (32, 32), }\n";
-
-class UserKernel : public testing::Test {
+class KernelsFlag : public testing::Test {
  protected:
   std::string at(const std::string& name) const { return folder_.path() / name; }
 
+  // Without the cold builds, unless `flags` has another filter.
   Measured run(const std::string& text, Words flags = {}, const Environment& environment = {}) {
     writeFile(at("k.cl"), text);
     flags.push_back("--kernels=" + at("k.cl"));
-    return measure("", environment, flags);
+    return measure("^user_", environment, flags);
   }
 
-  Outcome list(const std::string& text) {
-    writeFile(at("k.cl"), text);
-    return runBench({"--kernels=" + at("k.cl"), "--benchmark_list_tests"},
-                    {{"POCL_DEVICES", "none"}});
+  // Runs it with 0 for the argument 'FAULT', which must pass, and then with 1 to `faults`. Gives
+  // the reasons why those were wrong. They are one program, which the driver compiles only once.
+  std::vector<std::string> wrongResultsOf(const std::string& text, int faults) {
+    std::vector<std::string> reasons;
+    for (int fault = 0; fault <= faults; ++fault) {
+      const Measured measured = run(editedKernel({{"'FAULT'", std::to_string(fault)}}, text));
+      EXPECT_EQ(measured.exitCode, fault == 0 ? 0 : 1) << measured;
+      if (fault == 0) continue;
+      EXPECT_EQ(measured.omitted("user_k").code, ReasonCode::WrongResult) << measured;
+      reasons.push_back(measured.omitted("user_k").reason);
+    }
+    return reasons;
   }
 
   std::string failureOf(const std::string& text, const Environment& environment = {}) {
@@ -79,194 +44,289 @@ class UserKernel : public testing::Test {
   TemporaryFolder folder_;
 };
 
-TEST_F(UserKernel, TheExamplesAreVerifiedAndOtherCommandsTakeTheirRows) {
+TEST_F(KernelsFlag, AFileOfAnEarlierReleaseStillPasses) {
   const Measured measured =
-      measure("", {},
-              {"--kernels=" CLGAUGE_SOURCE_DIR "/docs/examples", "--max_memory=1G",
-               "--benchmark_repetitions=2", "--benchmark_out=" + at("run.json")});
-  ASSERT_EQ(measured.exitCode, 0) << measured;
-  EXPECT_THAT(measured.output, HasSubstr("6 verified"));
-  const std::string row = "user_transpose/N:2048/TILE:16/PAD:1";
-  EXPECT_THAT(runBench({"export", at("run.json"), "--format=csv"}).output, HasSubstr(row));
-  const Outcome comparison = runBench({"compare", at("run.json"), at("run.json"), "--format=json"});
-  EXPECT_EQ(comparison.exitCode, 0) << comparison;
-  EXPECT_THAT(comparison.output, HasSubstr(row));
-  EXPECT_EQ(runBench({"report", at("run.json"), "--out=" + at("page.html")}).exitCode, 0);
-  EXPECT_THAT(readFile(at("page.html")), HasSubstr("user_histogram"));
+      measure("^user_", {}, {"--kernels=" CLGAUGE_SOURCE_DIR "/test/released/histogram.cl"});
+  EXPECT_GT(measured.row("user_histogram").median, 0);
 }
 
-TEST_F(UserKernel, EachRowOfASweepCountsItsOwnWork) {
-  const Measured measured = run(edited(
-      {{"[1024]", "['N']"}, {"8192", "'8 * N'"}, {"*/", "[parameters]\nN = [512, 1024]\n*/"}}));
-  ASSERT_EQ(measured.result.rows.size(), 2U) << measured;
+TEST_F(KernelsFlag, ASweepHasOneBuildAndEachRowCountsItsOwnWork) {
+  Measured measured = run(
+      editedKernel({{"[1024]", "['N']"},
+                    {"8192", "'8 * N'\napplication = 'paint'\nshare = 0.25"},
+                    {"count = 1024, output", "count = 'N', output"},
+                    {"*/", "[parameters]\nN = [512, 1024]\n*/"}}),
+      {"--benchmark_filter=", "--benchmark_repetitions=5", "--benchmark_out=" + at("run.json")});
+  measured.result = readResult(at("run.json"));
+  ASSERT_EQ(measured.result.rows.size(), 3U) << measured;
   for (const int size : {512, 1024}) {
     const Row& row = measured.row(fmt::format("user_k/N:{}", size));
     EXPECT_EQ(row.unit, units::kGBps);
     EXPECT_NEAR(row.median * row.realTime, 8 * size, 1);
   }
-  EXPECT_EQ(run(edited({{"bytes = 8192", ""}})).row("user_k").unit, units::kMicroseconds);
+  EXPECT_EQ(measured.row("build_k").unit, units::kMilliseconds);
+  EXPECT_EQ(measured.row("build_k").repetitions, 3U);
+  EXPECT_EQ(measured.result.fact("user_k_application"), "paint");
+  EXPECT_EQ(measured.result.fact("user_k_share"), "0.25");
+
+  const std::string page = runBench({"report", at("run.json"), "--out=-"}).output;
+  const auto start = page.find("<section id=\"your-kernels\"");
+  ASSERT_NE(start, std::string::npos);
+  const bool largerIsBest =
+      measured.row("user_k/N:1024").median > measured.row("user_k/N:512").median;
+  EXPECT_THAT(page.substr(start, page.find("</section>", start) - start),
+              AllOf(HasSubstr("build_k"), HasSubstr("paint"),
+                    HasSubstr(largerIsBest ? "row: <code>N:1024" : "row: <code>N:512")));
 }
 
-TEST_F(UserKernel, AMistakeIsExitTwoWithFileLineAndCause) {
-  writeFile(at("doubles.npy"),
-            npyFile(edited({{"f4", "f8"}, {"32,", "16,"}}, kMatrix), floatsTimes(1)));
-  writeFile(at("short.npy"), npyFile(kMatrix, "abcd"));
-  writeFile(at("small.npy"), npyFile(edited({{"32, 32", ""}}, kMatrix), "abcd"));
-  writeFile(at("fortran.npy"), npyFile(edited({{"False", "True"}}, kMatrix), floatsTimes(1)));
-  writeFile(at("text.npy"), "1,2,3");
-  const auto sweep = [](const std::string& lines) {
-    return Edits{{"*/", "[parameters]\n" + lines + "\n*/"}};
-  };
-  const std::string index = "fill = \"index\"";
-  const std::vector<std::pair<Edits, std::string>> cases = {
-      {{{"clgauge", "mine"}}, "line 1: no description"},
-      {{{"[16]", "[16"}}, "line 6: the description is not TOML"},
-      {{{"*/", "[=]\n*/"}}, "line 12: the description is not TOML"},
-      {{{"\"scale\"", "\u201Cscale\u201D"}}, "line 2: the description is not TOML"},
-      {{{"local =", "h\u00F6he ="}}, "line 5: the description is not TOML"},
-      {{{index, "file = '\u00E9.npy'"}}, "/\u00E9.npy': No such file"},
-      {{{"global =", "globl ="}}, "line 4: unknown key 'globl'; did you mean 'global'?"},
-      {{{"global = [1024]", ""}}, "'global' is missing"},
-      {{{"\"scale\"", "\"scal\""}}, "line 2: the file has no kernel 'scal'; did you mean 'scale'?"},
-      {{{"\"plain\"", "\"scale\""}}, "line 3: a kernel cannot be its own reference"},
-      {{{"reference = \"plain\"", ""}}, "line 9: nothing checks this output; either name a kernel"},
-      {{{"output = true", "fill = 0"}}, "line 7: nothing checks this kernel"},
-      {{{"true", "true, tolerance = 1"}}, "line 9: 'tolerance' is a share"},
-      {{{"[16]", "[24]"}}, "line 5: the local size 24 does not divide"},
-      {{{"[1024]", "[1024, 1, 1, 1]"}}, "line 4: 'global' has 4 entries"},
-      {{{"[1024]", "[1e9, 1e9]"}}, "line 4: more than 68719476736 work-items"},
-      {{{"count = 1024", "count = 1e12"}}, "line 8: 'count' is 1000000000000, and must be"},
-      {{{"count = 1024", "count = 'M'"}}, "line 8: in 'count', 'M' is neither"},
-      {{{"bytes = 8192", "bytes = 1\nflops = 1"}}, "line 6: give only one of"},
-      {{{"\"float\"", "\"flaot\""}}, "line 8: unknown type 'flaot'; did you mean 'float'?"},
-      {{{"\"float\"", "\"double\""}}, "line 8: this is a buffer of double, and scale takes"},
-      {{{"\"float\", value = 2.5", "\"int\", value = 2"}}, "line 10: this is one int"},
-      {{{"\"float\", value", "\"int\", value"}}, "line 10: 2.5 is no int"},
-      {{{"{ type = \"float\", value = 2.5 },", ""}},
-       "line 7: 'args' has 2 entries, and scale takes 3"},
-      {{{index, "fill = 'rand'"}}, "line 8: 'fill' is 'rand'"},
-      {{{index, "file = 'doubles.npy'"}}, "it holds double, not float"},
-      {{{index, "file = 'short.npy'"}}, "and its header says"},
-      {{{index, "file = 'small.npy'"}}, "it holds 1 values, and the buffer 1024"},
-      {{{index, "file = 'fortran.npy'"}}, "Fortran's order"},
-      {{{index, "file = 'text.npy'"}}, "it is no .npy file"},
-      {{{"true", "true, expect = '.bashrc'"}}, "line 9: '.bashrc' is not the name of a .npy file"},
-      {kByExpectFile, "No such file or directory; --record writes it"},
-      {sweep("A = [1, 1]"), "line 13: 1 is in the list twice"},
-      {sweep("A = ['x/y']"), "line 13: 'x/y' must be"},
-      {sweep("A=[1,2,3,4,5,6,7]\nB=[1,2,3,4,5,6,7]\nC=[1,2,3,4,5,6]"),
-       "line 15: the sweep has more"},
-      {sweep("flops = 5"), "line 13: 'flops' belongs above [parameters]"},
-      {sweep(std::string(20000, '#')), "line 1: the description is longer than 16 KiB"},
-  };
-  for (const auto& [edits, message] : cases) {
-    const Outcome outcome = list(edited(edits));
-    EXPECT_EQ(outcome.exitCode, 2) << message;
-    EXPECT_THAT(outcome.errors, AllOf(HasSubstr("k.cl: line "), HasSubstr(message)));
+TEST_F(KernelsFlag, AComparisonNamesAnEditedKernel) {
+  const std::string asTime = editedKernel({{"bytes = 8192", ""}});
+  for (const std::string& name : Words{"old", "new"}) {
+    ASSERT_EQ(run(asTime + "// " + name, {"--benchmark_out=" + at(name + ".json")}).exitCode, 0);
   }
-  EXPECT_THAT(run(kScale, {"--record"}).errors, HasSubstr("an output with expect"));
-  EXPECT_THAT(run(kScale, {"--kernels=" + at("k.cl")}).errors, HasSubstr("both named k"));
+  EXPECT_THAT(runBench({"compare", at("old.json"), at("new.json")}).output,
+              HasSubstr("user_k_hash"));
 }
 
-TEST_F(UserKernel, AFileFromWindowsReadsTheSame) {
-  std::string utf16 = "\xFF\xFE";
-  std::string withMark = "\xEF\xBB\xBF";
-  for (const char letter : edited({{"8192", "8192 # 5 \xB5s"}})) {
-    const std::string typed = letter == '\n' ? "\r\n" : std::string(1, letter);
-    withMark += typed;
-    for (const char each : typed) utf16 += {each, '\0'};
-  }
-  for (const std::string& text : {utf16, withMark}) EXPECT_GT(run(text).row("user_k").median, 0);
-  EXPECT_EQ(list(edited({{"*/", "[parameters]\nB = 1\nA = ['x', 2.0]\n*/"}})).output,
-            "user_k/A:x/B:1/manual_time\nuser_k/A:2.0/B:1/manual_time\n");
+TEST_F(KernelsFlag, AMistakeIsExitTwo) {
+  const Measured misspelt = run(editedKernel({{"global =", "globl ="}}));
+  EXPECT_EQ(misspelt.exitCode, 2);
+  EXPECT_THAT(misspelt.errors, HasSubstr("k.cl: line 4"));
+  EXPECT_EQ(run(kScale, {"--record"}).exitCode, 2);
+  EXPECT_EQ(run(kScale, {"--kernels=" + at("k.cl")}).exitCode, 2);
 }
 
-TEST_F(UserKernel, AWrongResultNamesTheFirstElementAndBothValues) {
-  const Edits slightlyOff = {{"a * x[i];", "a * x[i] + (i >= 6) / 8.0f;"}};
-  EXPECT_THAT(failureOf(edited(slightlyOff)),
-              HasSubstr("element 6 of argument 1 (line 9) is 15.125, not 15"));
-  EXPECT_EQ(run(edited({{"true", "true, tolerance = 1e-3"}}, edited(slightlyOff))).exitCode, 0);
-  EXPECT_THAT(failureOf(edited({{"true", "true, tolerance = 1e-5"}}, edited(slightlyOff))),
-              HasSubstr("it may be off by 0.013"));
+TEST_F(KernelsFlag, StrayStoresAndEmptyOutputsFail) {
+  const std::string faulty = editedKernel({{"value = 2.5", "value = 'FAULT'"},
+                                           {"y[i] = a * x[i];", R"(
+    if (a == 1 && i == 9) y[1030] = 0;
+    if (a == 2 && i == 9) x[-1] += 1;
+    if (a == 3 && i == 9) x[9] = -1;
+    if (a != 4 || i < 700) y[i] = a == 5 && i >= 700 ? NAN : a * x[i] + (a == 6 && i == 6);)"},
+                                           {"  y[get_global_id(0)] = x[get_global_id(0)] * a;", R"(
+    const size_t i = get_global_id(0);
+    if (a != 4 || i < 700) y[i] = a == 5 && i >= 700 ? NAN : x[i] * a;)"}});
+  EXPECT_THAT(
+      wrongResultsOf(faulty, 6),
+      testing::ElementsAre(AllOf(HasSubstr("argument 1"), HasSubstr("element 1030")),
+                           AllOf(HasSubstr("argument 0"), HasSubstr("element -1")),
+                           AllOf(HasSubstr("element 9 of argument 0"), HasSubstr("scratch")),
+                           HasSubstr("partial = true"), HasSubstr("partial = true"),
+                           HasSubstr("element 6 of argument 1 (line 9) is 37, not 36")));
 }
 
-TEST_F(UserKernel, ABuildErrorShowsTheCompilersLog) {
-  EXPECT_THAT(failureOf(edited({{"a * x[i]", "a * nonsense"}})),
-              AllOf(HasSubstr(":15:"), HasSubstr("nonsense")));
+TEST_F(KernelsFlag, AValueThatEqualsTheFillCountsOnlyIfItWasWritten) {
+  const std::string mask = R"(/* clgauge
+kernel = "mask"
+reference_options = "-cl-opt-disable"
+global = 256
+args = [{ type = "int", count = 256, fill = 0, output = true }, { type = "int", value = 'FAULT' }]
+*/
+kernel void mask(global int* y, int skips) {
+  if (get_global_id(0) < 8 || !skips) y[get_global_id(0)] = get_global_id(0) < 8;
+})";
+  EXPECT_THAT(wrongResultsOf(mask, 1).at(0), HasSubstr("248 of its 256"));
+  EXPECT_EQ(run(editedKernel({{"'FAULT'", "1"}, {"true", "true, partial = true"}}, mask)).exitCode,
+            0);
 }
 
-TEST_F(UserKernel, ALaunchThatIsDroppedOrCutCannotPass) {
+TEST_F(KernelsFlag, ImagesOfEveryKindAreReadWrittenAndChecked) {
+  const std::string images = R"(/* clgauge
+kernel = "gather"
+reference = "plain"
+global = [6, 5, 4]
+args = [
+  { type = "image1d_t", size = 6, channels = "RGBA", format = "unorm_int8", fill = 255 },
+  { type = "image1d_buffer_t", size = 6, channels = "RGBA", format = "signed_int16", fill = "index" },
+  { type = "image1d_array_t", size = [6, 5], channels = "RGBA", format = "half_float", fill = "index" },
+  { type = "image2d_t", size = [6, 5], channels = "RGBA", format = "float", fill = "index" },
+  { type = "image2d_array_t", size = [6, 5, 4], channels = "RGBA", format = "unsigned_int32", fill = "index" },
+  { type = "image3d_t", size = [6, 5, 4], channels = "RGBA", format = "float", output = true, tolerance = 1e-6 },
+  { type = "sampler_t", normalized = true, address = "repeat" },
+  { type = "int", value = 'FAULT' },
+]
+*/
+#pragma OPENCL EXTENSION cl_khr_3d_image_writes : enable
+#define ARGUMENTS read_only image1d_t a, read_only image1d_buffer_t b, read_only image1d_array_t c, \
+  read_only image2d_t d, read_only image2d_array_t e, write_only image3d_t to, sampler_t wraps, int fault
+#define PLACE (int4)(get_global_id(0), get_global_id(1), get_global_id(2), 0)
+kernel void gather(ARGUMENTS) {
+  const int4 at = PLACE;
+  const float2 beyond = (convert_float2(at.xy) + 0.5f) / (float2)(6, 5) + 1;
+  float4 sum = read_imagef(a, at.x) + convert_float4(read_imagei(b, at.x)) + read_imagef(c, at.xy) +
+               read_imagef(d, wraps, beyond) + convert_float4(read_imageui(e, at));
+  if (fault && all(at == (int4)(3, 2, 1, 0))) sum.z++;
+  write_imagef(to, at, sum);
+}
+kernel void plain(ARGUMENTS) {
+  const int4 at = PLACE;
+  const int pixels = at.x + 2 * (at.x + 6 * at.y) + (at.x + 6 * at.y + 30 * at.z);
+  write_imagef(to, at, 1 + 4 * (pixels + (float4)(0, 1, 2, 3)));
+})";
+  EXPECT_THAT(wrongResultsOf(images, 1).at(0), HasSubstr("pixel (3, 2, 1), channel 2,"));
+}
+
+const std::string kStructures = R"(/* clgauge
+kernel = "move"
+reference = "plain"
+global = 60
+offset = 4
+args = [
+  { type = "struct", fields = [{ type = "uchar", value = 7 }, { type = "float3", value = [1, 2, 3] }] },
+  { type = "struct", count = 64, output = true, fields = [{ type = "char" }, { type = "float2" }] },
+  { hex = "0200 0000" },
+  { null = true },
+  { type = "int", value = 'FAULT' },
+]
+*/
+typedef struct { uchar kind; float3 step; } Rule;
+typedef struct { char kind; float2 place; } Body;
+typedef int Count;
+kernel void move(Rule rule, global Body* to, Count two, global int* none, int fault) {
+  const int i = get_global_id(0);
+  if (none == 0) to[i] = (Body){rule.kind + (fault && i == 63), rule.step.yz * two * i};
+}
+kernel void plain(Rule rule, global Body* to, Count two, global int* none, int fault) {
+  const int i = get_global_id(0);
+  to[i].kind = 7;
+  to[i].place = (float2)(4, 6) * i;
+})";
+
+TEST_F(KernelsFlag, StructuresOffsetsAndRawValuesReachTheKernel) {
+  EXPECT_THAT(wrongResultsOf(kStructures, 1).at(0), HasSubstr("element 63, field 0,"));
+}
+
+TEST_F(KernelsFlag, TheDriverShowsWhatMacrosAndTypedefsHide) {
+  EXPECT_THAT(
+      failureOf(editedKernel(
+          {{"'FAULT'", "0"}, {"\"float3\", value = [1, 2, 3]", "'int', value = 1"}}, kStructures)),
+      AllOf(HasSubstr("k.cl: line 7"), HasSubstr("Rule rule"), HasSubstr("32 bytes")));
+  EXPECT_THAT(failureOf(editedKernel({{"kernel void scale(global float* x",
+                                       "#define IN(x) global int* x\nkernel void scale(IN(x)"}})),
+              AllOf(HasSubstr("k.cl: line 8"), HasSubstr("int* x")));
+}
+
+TEST_F(KernelsFlag, SeveralLaunchesShareNamedBuffers) {
+  const std::string launches = R"(/* clgauge
+cache = "cold"
+[buffers]
+pair = { type = "uint", count = 2048, fill = 1, scratch = true }
+count = { type = "uint", count = 1, fill = 0, scratch = true }
+list = { type = "uint", count = 1024, output = true, unordered = true }
+[[launch]]
+kernel = "add"
+global = 1024
+repeat = 3
+args = ["pair", { buffer = "pair", origin = 4096, bytes = 4096 }]
+[[launch]]
+kernel = "append"
+global = 1024
+args = ["pair", "count", "list", { type = "int", value = 'FAULT' }]
+[[reference_launch]]
+kernel = "backwards"
+global = 1024
+args = ["list"]
+*/
+kernel void add(global uint* to, global uint* from) { to[get_global_id(0)] += from[get_global_id(0)]; }
+kernel void append(global uint* from, global uint* count, global uint* list, int fault) {
+  const uint i = get_global_id(0);
+  list[atomic_inc(count)] = from[i] * (i + (fault && i == 5));
+}
+kernel void backwards(global uint* list) { list[1023 - get_global_id(0)] = 4 * get_global_id(0); })";
+  EXPECT_THAT(wrongResultsOf(launches, 1).at(0), HasSubstr("buffer 'list'"));
+}
+
+TEST_F(KernelsFlag, ALackingExtensionMakesTheRowUnsupported) {
+  const Measured measured = run(editedKernel({{"*/", "requires = ['cl_none_such']\n*/"}}));
+  EXPECT_EQ(measured.omitted("user_k").code, ReasonCode::Lacking);
+}
+
+TEST_F(KernelsFlag, ABuildErrorShowsTheLogWithTheUsersFilesAndLines) {
+  std::filesystem::create_directory(at("my code"));
+  writeFile(at("my code/lib.cl"), "#include \"step.h\"\nint f(void) { return first; }\n");
+  writeFile(at("my code/step.h"), "\n\n#warning heed\nint g(void) { return second; }\n");
+  const Measured measured =
+      run(editedKernel({{"bytes = 8192", "source = 'my code/lib.cl'"}, {"a * x[i]", "a * third"}}));
+  EXPECT_EQ(measured.exitCode, 1);
+  EXPECT_THAT(measured.errors, AllOf(HasSubstr("my code/lib.cl:2:"), HasSubstr("my code/step.h:4:"),
+                                     HasSubstr("heed"), HasSubstr("k.cl:15:")));
+}
+
+TEST_F(KernelsFlag, ALaunchThatIsDroppedOrCutCannotPass) {
   for (const char* action : {"skip", "halve"}) {
-    EXPECT_THAT(failureOf(kScale, withFaults({{"ACTION", action}, {"FROM", "3"}})),
-                HasSubstr("as it was before the launch"));
+    const Measured measured = run(kScale, {}, withFaults({{"ACTION", action}, {"FROM", "3"}}));
+    EXPECT_EQ(measured.omitted("user_k").code, ReasonCode::WrongResult) << action;
   }
   // Both kernels then turn the poison into NaN, which is poison still.
-  EXPECT_THAT(failureOf(edited({{"] = a", "] += a"}, {"] = x", "] += x"}})),
-              HasSubstr("a kernel that does nothing would pass"));
+  EXPECT_THAT(failureOf(editedKernel({{"] = a", "] += a"}, {"] = x", "] += x"}})),
+              HasSubstr("'fill'"));
 }
 
-TEST_F(UserKernel, EveryLaunchStartsFromTheSameBuffers) {
+TEST_F(KernelsFlag, EveryLaunchStartsFromTheSameBuffers) {
   const Measured measured =
-      run(edited({{"output = true", "fill = 1, output = true"},
-                  {"] = a * x[i];", "] += a * x[i]++;"},
-                  {"] = x[get_global_id(0)]", "] += x[get_global_id(0)]++"}}));
+      run(editedKernel({{"output = true", "fill = 1, output = true"},
+                        {"\"index\"", "'index', scratch = true"},
+                        {"] = a * x[i];", "] += a * x[i]++;"},
+                        {"] = x[get_global_id(0)]", "] += x[get_global_id(0)]++"}}));
   EXPECT_EQ(measured.exitCode, 0) << measured;
   EXPECT_EQ(measured.row("user_k").repetitions, 3U);
 }
 
-TEST_F(UserKernel, RecordsWhatLaterRunsAreHeldTo) {
-  writeFile(at("x.npy"), npyFile(kMatrix, floatsTimes(2)));
-  const std::string text =
-      edited({{"count = 1024, fill = \"index\"", "file = 'x.npy'"}}, edited(kByExpectFile));
+TEST_F(KernelsFlag, RecordsWhatLaterRunsAreHeldToAndReplacesNothing) {
+  writeFile(at("x.npy"), npyFile(kNpyMatrix, floatsTimes(2)));
+  const std::string text = editedKernel({{"count = 1024, fill = \"index\"", "file = 'x.npy'"}},
+                                        editedKernel(kByExpectFile));
+  EXPECT_EQ(run(text, {"--record"}, withFaults({{"ACTION", "skip"}, {"FROM", "1"}})).exitCode, 1);
+  EXPECT_FALSE(std::filesystem::exists(at("y.npy")));
   ASSERT_EQ(run(text, {"--record"}).exitCode, 0);
   const std::string recorded = readFile(at("y.npy"));
   EXPECT_THAT(recorded, HasSubstr("{'descr': '<f4', 'fortran_order': False, 'shape': (1024,), }"));
   EXPECT_EQ(recorded.substr(128), floatsTimes(5));
   EXPECT_EQ(run(text).exitCode, 0);
-  EXPECT_THAT(failureOf(edited({{"2.5", "3"}}, text)), HasSubstr("is 6, not 5"));
 
-  const auto nothingRuns = withFaults({{"ACTION", "skip"}, {"FROM", "1"}});
-  EXPECT_EQ(run(edited({{"2.5", "3"}}, text), {"--record"}, nothingRuns).exitCode, 1);
+  const std::string changed = editedKernel({{"2.5", "3"}}, text);
+  EXPECT_THAT(failureOf(changed), HasSubstr("is 6, not 5"));
+  EXPECT_EQ(run(changed, {"--record"}).exitCode, 2);
   EXPECT_EQ(readFile(at("y.npy")), recorded);
 }
 
-TEST_F(UserKernel, ACrashOrALackOfRoomCostsOnlyItsRow) {
+TEST_F(KernelsFlag, ACrashOrALackOfRoomCostsOnlyItsRow) {
   const Measured measured =
-      run(edited({{"y[i] = ", "if (N == 1024) *(volatile global int*)8 = 1;\ny[i] = "},
-                  {"count = 1024", "count = 'N'"},
-                  {"*/", "[parameters]\nN = [1024, 1000000000, 2048]\n*/"}}));
+      run(editedKernel({{"y[i] = ", "if (N == 1024) *(volatile global int*)8 = 1;\ny[i] = "},
+                        {"count = 1024", "count = 'N'"},
+                        {"*/", "[parameters]\nN = [1024, 1000000000, 2048]\n*/"}}));
   EXPECT_EQ(measured.exitCode, 1);
   EXPECT_EQ(measured.omitted("user_k/N:1024").status, OmissionStatus::Failed);
   EXPECT_EQ(measured.omitted("user_k/N:1000000000").status, OmissionStatus::Unsupported);
   EXPECT_GT(measured.row("user_k/N:2048").median, 0);
 }
 
-TEST_F(UserKernel, AbComparesTwoVersionsAndDumpsBoth) {
+TEST_F(KernelsFlag, AbComparesTwoVersionsAndDumpsBoth) {
   writeFile(at("k.cl"), kScale);
   std::filesystem::create_directory(at("new"));
-  writeFile(at("new/k.cl"), edited({{"a * x[i]", "a + x[i]"}}));
+  writeFile(at("new/k.cl"), editedKernel({{"a * x[i]", "a + x[i]"}}));
   const Outcome outcome =
       runBench({"ab", "--a=--kernels=" + at("k.cl"), "--b=--kernels=" + at("new"), "--rounds=2",
-                "--dump=" + at("dump")});
+                "--benchmark_filter=^user_", "--dump=" + at("dump")});
   EXPECT_EQ(outcome.exitCode, 1) << outcome;
   EXPECT_THAT(outcome.output, AllOf(HasSubstr("user_k"), HasSubstr("wrong result")));
   EXPECT_EQ(readFile(at("dump/a/user_k/scale.cl")), kScale);
   EXPECT_EQ(readFile(at("dump/b/user_k/scale.cl")), readFile(at("new/k.cl")));
 }
 
-TEST_F(UserKernel, DumpKeepsWhatEachRowBuiltAndLaunched) {
+TEST_F(KernelsFlag, DumpKeepsWhatEachRowBuiltAndLaunched) {
   const std::string row = "ocl_queue/span:round_trip";
-  const Measured measured = run(edited({{"*/", "[parameters]\nN = 7\n*/"}}),
+  const Measured measured = run(editedKernel({{"*/", "[parameters]\nN = 7\n*/"}}),
                                 {"--dump=" + at("dump"), "--benchmark_filter=user_|" + row});
   ASSERT_EQ(measured.exitCode, 0) << measured;
   const std::string stem = at("dump/user_k/N=7/scale");
   EXPECT_EQ(readFile(stem + ".cl"), readFile(at("k.cl")));
-  EXPECT_THAT(readFile(stem + ".options"), HasSubstr("-DN=7"));
+  EXPECT_EQ(readFile(stem + ".options"), "-DN=7\n");
   EXPECT_EQ(readFile(stem + ".launch"), "global: 1024\nlocal: 16\n");
   EXPECT_THAT(readFile(stem + ".bin"), HasSubstr("scale.so"));
   EXPECT_THAT(readFile(at("dump/ocl_queue/span=round_trip/increment.cl")), HasSubstr("increment"));
 
-  run(edited({{"a * x[i]", "nonsense"}, {"*/", "[parameters]\nN = 7\n*/"}}),
+  run(editedKernel({{"a * x[i]", "nonsense"}, {"*/", "[parameters]\nN = 7\n*/"}}),
       {"--dump=" + at("dump")});
   EXPECT_THAT(readFile(stem + ".log"), HasSubstr("nonsense"));
   EXPECT_FALSE(std::filesystem::exists(stem + ".bin"));

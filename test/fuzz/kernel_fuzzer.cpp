@@ -5,6 +5,7 @@
 #include "common/text.hpp"
 #include "common/text_file.hpp"
 #include "kernel_file/contents.hpp"
+#include "kernel_file/output_check.hpp"
 
 // A kernel file is refused in one printable line, or gives rows whose names and arguments work.
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
@@ -15,11 +16,12 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     for (const KernelRow& row : file.rows) {
       const RowName name{file.name, row.parameters};
       if (RowName::parse(name.full()).parameters != row.parameters) std::abort();
-      for (const KernelArgument& argument : row.arguments) {
-        if (argument.kind == KernelArgument::Kind::Local) continue;
-        std::vector<std::byte> element(argument.type.bytes());
-        fillArgument(argument, 0, element);
-        if (ExpectedValues(argument, element).lastDifference(element)) std::abort();
+      for (const KernelMemory& memory : row.memory) {
+        std::vector<std::byte> element(memory.layout.bytes);
+        fillMemory(memory, element);
+        const LaunchedContents launch = {element, element};
+        if (coverageOf(memory, launch, launch).finite != 0) std::abort();
+        firstDifference(memory, withUnchangedAltered(memory, launch), element);
       }
     }
   } catch (const InputError& error) {

@@ -98,9 +98,9 @@ Html peaksPicture(const Review& review) {
          shareBar({reach.share(), reach.readout.low / bound, reach.readout.high / bound, 1},
                   std::max(1.0, reaches.front().share()), isFaulted ? Tone::Bad : Tone::Plain),
          html("{}", percent(reach.share())),
-         html(R"(<span title="{}: {}">{} of {}</span>{})", nameOfPeak(reach.peak),
-              reach.peak.source, formatFigure(reach.readout.value), quantity(bound, reach.unit),
-              doubtsAbout(reach.readout))});
+         html(R"(<span title="{}: {}">{} of {} {}</span>{})", nameOfPeak(reach.peak),
+              reach.peak.source, formatFigure(reach.readout.value), formatFigure(bound),
+              reach.unit.name, doubtsAbout(reach.readout))});
   }
   return draw(lines);
 }

@@ -70,12 +70,13 @@ Line lineOf(const RowComparison& row, double threshold, double reach) {
   }
   const Interval interval = row.interval.value_or(Interval{*row.change, *row.change});
   const double factor = std::exp(sizeOf(row));
-  return {keyOf(row.name),
-          changeBar({gainOf(*row.change, row.unit), gainOf(interval.low, row.unit),
-                     gainOf(interval.high, row.unit), std::log1p(threshold)},
-                    reach, tone),
-          html("{}", factor >= 2 ? multiple(factor) : percentChange(1, 1 + *row.change)),
-          html("{} {} → {}", verdict, formatFigure(*row.before), quantity(*row.after, row.unit))};
+  return {
+      keyOf(row.name),
+      changeBar({gainOf(*row.change, row.unit), gainOf(interval.low, row.unit),
+                 gainOf(interval.high, row.unit), std::log1p(threshold)},
+                reach, tone),
+      html("{}", factor >= 2 ? multiple(factor) : percentChange(1, 1 + *row.change)),
+      html("{} {} → {}", verdict, quantity(*row.before, row.unit), quantity(*row.after, row.unit))};
 }
 
 Html restOf(const Comparison& comparison) {

@@ -10,6 +10,7 @@ Section devicesChapter(const Review& review);
 Section fleetChapter(const Review& review);
 Section trendChapter(const Review& review);
 Section headlinesChapter(const Review& review);
+Section ownKernelsChapter(const Review& review);
 Section ratiosChapter(const Review& review);
 Section memoryChapter(const Review& review);
 Section enduranceChapter(const Review& review);
@@ -20,6 +21,9 @@ Section tablesChapter(const Review& review);
 
 // Whether the memory chapter draws that metric's curve, which its family's then leaves out.
 bool isMemoryCurve(const Review& review, const std::string& metric);
+
+// Whether that metric is the launch or the build of a user's kernel, which have their own chapter.
+bool isOwnKernel(const Review& review, const std::string& metric);
 
 // How many rows ended each way.
 Html tallyOf(const Review& review);

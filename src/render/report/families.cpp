@@ -41,6 +41,7 @@ std::vector<Group> groupsOf(const Review& review, const std::vector<Sweep>& swee
   std::vector<Group> groups;
   for (const Measure& row : review.rows) {
     const std::string metric = RowName::parse(row.key).metric;
+    if (isOwnKernel(review, metric)) continue;
     if (curves.contains(metric) || traitsOf(review.metrics, metric).isInstruction()) continue;
     if (groups.empty() || groups.back().metric != metric ||
         groups.back().rows.back()->unit != row.unit ||
@@ -108,7 +109,7 @@ std::vector<Section> familyChapters(const Review& review) {
   const auto sweeps = sweepsOf(review.rows);
   std::map<std::string, Html> cardsByFamily;
   for (const Sweep& sweep : sweeps) {
-    if (isMemoryCurve(review, sweep.metric)) continue;
+    if (isMemoryCurve(review, sweep.metric) || isOwnKernel(review, sweep.metric)) continue;
     cardsByFamily[review.noteOn(sweep.metric).family] +=
         sweepCards(review, sweep, review.setups, headlineUnder(review, sweep));
   }
@@ -122,10 +123,8 @@ std::vector<Section> familyChapters(const Review& review) {
     const std::string title = cards.key().empty() ? "Other metrics" : cards.key();
     std::string id = lowerCase(title);
     std::replace(id.begin(), id.end(), ' ', '-');
-    sections.push_back(
-        {id, title,
-         cards.key().empty() ? "Your own kernels, and whatever else is not built in." : "",
-         cardGrid(cards.mapped())});
+    sections.push_back({id, title, cards.key().empty() ? "Whatever is not built in." : "",
+                        cardGrid(cards.mapped())});
   }
   return sections;
 }

@@ -28,8 +28,9 @@ Bar barOf(const Review& review, const Measure& measure, const Setup& setup) {
   if (!readout) return {setup.caption(), setup.absence(measure.key)};
   Bar::Extent extent{readout->value, readout->low, readout->high};
   if (readout->peak) extent.limit = readout->peak->value;
+  const Prefixed shown = withFittingPrefix(readout->value, measure.unit);
   return {review.captionOf(setup),
-          html("<b>{}</b> <small>{}</small>", formatFigure(readout->value), measure.unit.name),
+          html("<b>{}</b> <small>{}</small>", formatFigure(shown.value), shown.unit),
           remarkOn(measure, *readout), setup.index, extent};
 }
 

@@ -62,7 +62,7 @@ std::string reportPage(const std::vector<Run>& runs, const std::vector<MetricNot
   review.check = options.check ? *options.check : checkOf(runs);
   std::vector<Section> sections;
   for (const auto write : {devicesChapter, fleetChapter, trendChapter, headlinesChapter,
-                           ratiosChapter, memoryChapter, enduranceChapter}) {
+                           ownKernelsChapter, ratiosChapter, memoryChapter, enduranceChapter}) {
     sections.push_back(write(review));
   }
   for (Section& section : familyChapters(review)) sections.push_back(std::move(section));

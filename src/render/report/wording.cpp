@@ -96,7 +96,8 @@ std::string quantity(double value, const Unit& unit) {
   if (unit.quantity == Quantity::Bytes && bytes >= 0 && bytes < 0x1p63) {
     return formatByteSize(static_cast<std::uint64_t>(bytes));
   }
-  return fmt::format("{} {}", formatFigure(value), unit.name);
+  const Prefixed shown = withFittingPrefix(value, unit);
+  return fmt::format("{} {}", formatFigure(shown.value), shown.unit);
 }
 
 std::string directionOf(const Unit& unit) {
