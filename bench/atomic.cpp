@@ -25,7 +25,8 @@ class Atomics : public Fixture {
     return {.work = static_cast<double>(kAddsPerTrip * grid_.groupSize),
             .maxGroups = grid_.groups,
             .maxTrips = kMostTrips,
-            .variants = {fmt::format("groups of {}", grid_.groupSize)}};
+            .variants = {fmt::format("groups of {}", grid_.groupSize)},
+            .groupSize = grid_.groupSize};
   }
 
  protected:

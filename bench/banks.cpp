@@ -45,7 +45,8 @@ class ReadBanks : public Fixture {
     return {.work = static_cast<double>(sizeof(cl_uint) * kSlots * kernel_.groupSize),
             .maxGroups = groups_,
             .maxTrips = kMostTrips,
-            .variants = {fmt::format("groups of {}", kernel_.groupSize)}};
+            .variants = {fmt::format("groups of {}", kernel_.groupSize)},
+            .groupSize = kernel_.groupSize};
   }
 
   Events launch(const Launch& launch) override {

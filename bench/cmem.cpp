@@ -37,7 +37,8 @@ class ReadConstant : public Fixture {
     return {.work = static_cast<double>(sizeof(cl_uint) * kWordsPerTrip * grid_.groupSize),
             .maxGroups = grid_.groups,
             .maxTrips = kMostTrips,
-            .variants = {fmt::format("groups of {}", grid_.groupSize)}};
+            .variants = {fmt::format("groups of {}", grid_.groupSize)},
+            .groupSize = grid_.groupSize};
   }
 
   Events launch(const Launch& launch) override {

@@ -55,7 +55,8 @@ class MemoryPass : public Fixture {
     return {.work = static_cast<double>(layout_.bytes()),
             .maxGroups = set_.bytes / layout_.bytes(),
             .variants = {layout_.describe()},
-            .label = set_.label(),
+            .label = labelFrom({set_.label(), layout_.label()}),
+            .groupSize = layout_.groupSize,
             .mayFitCache = set_.mayFitCache,
             .workingSetBytes = set_.bytes};
   }

@@ -46,11 +46,13 @@ class LocalPass : public Fixture {
   }
 
   Shape shape() const override {
+    const std::string accesses = fmt::format("{}-byte accesses", layout_.width * sizeof(cl_uint));
     return {.work = static_cast<double>(layout_.halfWords() * sizeof(cl_uint)),
             .maxGroups = groups_,
             .maxTrips = kMostTrips,
-            .variants = {fmt::format("{}-byte accesses, groups of {}",
-                                     layout_.width * sizeof(cl_uint), layout_.groupSize)}};
+            .variants = {fmt::format("{}, groups of {}", accesses, layout_.groupSize)},
+            .label = accesses,
+            .groupSize = layout_.groupSize};
   }
 
   Events launch(const Launch& launch) override {

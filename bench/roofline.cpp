@@ -67,14 +67,14 @@ class Mixed : public Fixture {
   }
 
   Shape shape() const override {
-    return {
-        .work = 2.0 * fmasPerValue_ * static_cast<double>(layout_.words()),
-        .maxGroups = tiles(),
-        .variants = {kForms.begin(), kForms.end()},
-        .label = fmt::format("{}; {} tiles; uses {}; groups of {}", set_.label(),
-                             formatByteSize(layout_.bytes()), kChosenVariant, layout_.groupSize),
-        .mayFitCache = set_.mayFitCache,
-        .workingSetBytes = set_.bytes};
+    return {.work = 2.0 * fmasPerValue_ * static_cast<double>(layout_.words()),
+            .maxGroups = tiles(),
+            .variants = {kForms.begin(), kForms.end()},
+            .label = labelFrom({set_.label(), layout_.label()}),
+            .variantLabels = {fmt::format("uses {}", kForms[0]), fmt::format("uses {}", kForms[1])},
+            .groupSize = layout_.groupSize,
+            .mayFitCache = set_.mayFitCache,
+            .workingSetBytes = set_.bytes};
   }
 
   Events launch(const Launch& launch) override {

@@ -96,7 +96,8 @@ class ReadImage : public Fixture {
             .maxGroups = layout_.tiles(),
             .variants = {fmt::format("{} x {} tiles, groups of {}", layout_.tileX, layout_.tileY,
                                      layout_.groupSize)},
-            .label = set_.label(),
+            .label = fmt::format("{}; {} x {} tiles", set_.label(), layout_.tileX, layout_.tileY),
+            .groupSize = layout_.groupSize,
             .mayFitCache = set_.mayFitCache,
             .workingSetBytes = set_.bytes};
   }

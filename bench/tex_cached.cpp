@@ -42,7 +42,9 @@ class RereadImage : public Fixture {
     return {.work = static_cast<double>(tileTexels() * kTexelBytes),
             .maxGroups = grid_.groups,
             .maxTrips = kMostTrips,
-            .variants = {fmt::format("{0} x {0} texels, groups of {1}", side(), grid_.groupSize)}};
+            .variants = {fmt::format("{0} x {0} texels, groups of {1}", side(), grid_.groupSize)},
+            .label = fmt::format("{0} x {0} texels", side()),
+            .groupSize = grid_.groupSize};
   }
 
   Events launch(const Launch& launch) override {

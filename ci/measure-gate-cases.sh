@@ -2,7 +2,7 @@
 # Usage: ci/measure-gate.sh [--trials=N] [--neighbours=N] [--device=SEL] CASE[:TRIALS]...
 #
 # Measures how often the gate is right on this machine. Each trial of a case runs `ab` twice: on
-# two set-ups that are alike, and with one of them slowed by the layer in test/slow_driver, so
+# two sides that are alike, and with one of them slowed by the layer in test/slow_driver, so
 # build the tests first. The cases:
 #   flops    maxspflops, slowed by 10%, at a threshold of 5% within 45 s
 #   local    lmem_readbw, likewise

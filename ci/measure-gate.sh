@@ -4,7 +4,7 @@
 #
 # Measures how often the gate is right on this machine. The first form runs the fixed cases that
 # ci/measure-gate-cases.sh lists. The second takes your own rows and your own slowdown:
-#   --alike=N    N times, ab compares a set-up with itself. A regression is a false alarm.
+#   --alike=N    N times, ab compares a side with itself. A regression is a false alarm.
 #   --slowed=N   N times, ab compares it with one that SETTING slows down.
 #   --runs=N     Makes N runs. compare takes each against each other one, then half against half.
 # --threshold, --rounds, --budget and measuring flags are passed on. Prints a line for each

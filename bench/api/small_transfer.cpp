@@ -1,6 +1,5 @@
 #include "bench/support/pattern.hpp"
 #include "calls.hpp"
-#include "metric/label.hpp"
 
 namespace clgauge {
 namespace {
@@ -18,7 +17,7 @@ class SmallTransfer : public Fixture {
   }
 
   Shape shape() const override {
-    return {.maxGroups = kBatch, .span = Span::Own, .label = eachLaunchHas("transfer")};
+    return {.maxGroups = kBatch, .span = Span::Own, .pieces = {"transfer"}};
   }
 
   void prepare(const Launch& launch) override {

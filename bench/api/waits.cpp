@@ -7,7 +7,6 @@
 #include <map>
 
 #include "calls.hpp"
-#include "metric/label.hpp"
 
 namespace clgauge {
 namespace {
@@ -63,7 +62,7 @@ class RoundTrip : public TicketFixture {
 
   // Some drivers take milliseconds to call back, so a launch has as many trips as fit in its time.
   Shape shape() const override {
-    return {.maxGroups = kBatch, .span = Span::Own, .label = eachLaunchHas("round trip")};
+    return {.maxGroups = kBatch, .span = Span::Own, .pieces = {"round trip"}};
   }
 
   Events launch(const Launch& launch) override {

@@ -1,7 +1,6 @@
 #include "application.hpp"
 
 #include "device/kernel_files.hpp"
-#include "metric/label.hpp"
 #include "tuning.hpp"
 
 namespace clgauge::apps {
@@ -40,11 +39,11 @@ Shape Application::shapeOf(double wholeWork) const {
           .maxGroups = pieces_,
           .span = Span::FirstToLast,
           .variants = {fmt::format("groups of {}", program_.groupSize)},
-          .label = labelFrom(
-              {formatByteSize(device_.memoryHeld()) + " of data",
-               pieces_ > 1
-                   ? eachLaunchHas("piece", fmt::format("out of {}", fmt::group_digits(pieces_)))
-                   : ""})};
+          .label = formatByteSize(device_.memoryHeld()) + " of data",
+          .pieces = pieces_ > 1
+                        ? Pieces{"piece", fmt::format("out of {}", fmt::group_digits(pieces_))}
+                        : Pieces{},
+          .groupSize = program_.groupSize};
 }
 
 cl::Buffer Application::output(std::uint64_t count) {

@@ -53,7 +53,9 @@ class ReadLaps : public Fixture {
     return {.work = static_cast<double>(plan_.tile.bytes() * plan_.tilesPerTrip),
             .maxGroups = maxGroups_,
             .maxTrips = plan_.maxTrips,
-            .variants = {plan_.tile.describe()}};
+            .variants = {plan_.tile.describe()},
+            .label = plan_.tile.label(),
+            .groupSize = plan_.tile.groupSize};
   }
 
   Events launch(const Launch& launch) override {

@@ -23,9 +23,8 @@ class Chase : public Fixture {
         end_(device.buffer(sizeof(cl_uint))) {}
 
   Shape shape() const override {
-    return {.work = kHopsPerTrip,
-            .maxTrips = kMostTrips,
-            .variants = {fmt::format("{}-byte nodes", nodeWords_ * sizeof(cl_uint))}};
+    const std::string nodes = fmt::format("{}-byte nodes", nodeWords_ * sizeof(cl_uint));
+    return {.work = kHopsPerTrip, .maxTrips = kMostTrips, .variants = {nodes}, .label = nodes};
   }
 
   void check(const Launch& launch) override {

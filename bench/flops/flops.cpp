@@ -6,7 +6,6 @@
 #include "bench/support/features.hpp"
 #include "bench/support/half.hpp"
 #include "chain_plan.hpp"
-#include "metric/label.hpp"
 #include "metric/registration.hpp"
 
 namespace clgauge {
@@ -38,13 +37,15 @@ class MultiplyAdd : public Fixture {
 
   Shape shape() const override {
     const std::uint32_t chains = plan_.forms()[0].chains;
-    Shape shape{
-        .work = grid_.groupSize * plan_.operationsPerTrip(),
-        .maxGroups = grid_.groups,
-        .maxTrips = plan_.mostTrips(),
-        .label = fmt::format("{} {} {} ({}); groups of {}", chains, operation_,
-                             chains == 1 ? "chain" : "chains", kChosenVariant, grid_.groupSize)};
-    for (const ChainForm& form : plan_.forms()) shape.variants.push_back(form.name);
+    Shape shape{.work = grid_.groupSize * plan_.operationsPerTrip(),
+                .maxGroups = grid_.groups,
+                .maxTrips = plan_.mostTrips(),
+                .groupSize = grid_.groupSize};
+    for (const ChainForm& form : plan_.forms()) {
+      shape.variants.push_back(form.name);
+      shape.variantLabels.push_back(fmt::format("{} {} {} ({})", chains, operation_,
+                                                chains == 1 ? "chain" : "chains", form.name));
+    }
     return shape;
   }
 

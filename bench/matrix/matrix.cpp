@@ -71,8 +71,8 @@ class MatrixProducts : public Fixture {
             .maxGroups = groups_,
             .maxTrips = problem_.mostTrips(),
             .variants = {built_.form.name()},
-            .label = labelFrom({built_.remark, fmt::format("uses {}; groups of {}", kChosenVariant,
-                                                           groupSize())})};
+            .label = labelFrom({built_.remark, "uses " + built_.form.name()}),
+            .groupSize = groupSize()};
   }
 
   Events launch(const Launch& launch) override {

@@ -53,6 +53,7 @@ class Chains : public Fixture {
             .maxGroups = grid_.groups,
             .maxTrips = kMostTrips,
             .label = label(),
+            .groupSize = layout_.serial ? 0 : grid_.groupSize,
             .brief = !device_.facts().isCpu()};
   }
 
@@ -125,7 +126,6 @@ class Chains : public Fixture {
     if (typing_.type == kHalf && traits.cost == Cost::Call && half == HalfSupport::Ptx) {
       text += "; computed through float";
     }
-    if (!layout_.serial) text += fmt::format("; groups of {}", grid_.groupSize);
     return text;
   }
 

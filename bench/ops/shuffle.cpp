@@ -62,8 +62,8 @@ class Shuffle : public Fixture {
     return {.work = static_cast<double>(kernel_.groupSize) * kChains,
             .maxGroups = groups_,
             .maxTrips = kMostTrips,
-            .label = fmt::format("{} chains of int; uses {}; groups of {}", kChains, route_.label,
-                                 kernel_.groupSize)};
+            .label = fmt::format("{} chains of int; uses {}", kChains, route_.label),
+            .groupSize = kernel_.groupSize};
   }
 
   Events launch(const Launch& launch) override {

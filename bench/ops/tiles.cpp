@@ -68,8 +68,8 @@ class Tiles : public Fixture {
     return {.work = static_cast<double>(kTileBytes) / typing_.type.bytes(),
             .maxGroups = grid_.groups,
             .maxTrips = kMostTrips,
-            .label = fmt::format("{} in local memory; groups of {}", typing_.vectorName(),
-                                 kernel_.groupSize),
+            .label = fmt::format("{} in local memory", typing_.vectorName()),
+            .groupSize = kernel_.groupSize,
             .brief = !device_.facts().isCpu()};
   }
 

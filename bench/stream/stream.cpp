@@ -5,7 +5,6 @@
 
 #include "bench/support/features.hpp"
 #include "bench/support/tiles.hpp"
-#include "metric/label.hpp"
 #include "metric/registration.hpp"
 #include "stream_layout.hpp"
 
@@ -32,6 +31,8 @@ class Stream : public Fixture {
             .maxGroups = tiles_,
             .variants = {layout_.describe()},
             .label = set_.label(),
+            .variantLabels = {layout_.label()},
+            .groupSize = layout_.groupSize,
             .mayFitCache = set_.mayFitCache,
             .workingSetBytes = set_.bytes};
   }
@@ -116,10 +117,15 @@ class Elementwise : public Stream {
   Shape shape() const override {
     Shape shape = Stream::shape();
     shape.variants.clear();
-    for (const StreamLayout& form : forms_) shape.variants.push_back(form.describe());
+    shape.variantLabels.clear();
+    shape.groupSize = 0;  // each form has its own
+    for (const StreamLayout& form : forms_) {
+      shape.variants.push_back(form.describe());
+      shape.variantLabels.push_back(
+          fmt::format("{}; work-groups of {}", form.label(), form.groupSize));
+    }
     shape.variantMargin = 1.005;
-    shape.label =
-        labelFrom({shape.label, eachLaunchHas("piece", "of " + formatByteSize(layout_.bytes()))});
+    shape.pieces = {"piece", "of " + formatByteSize(layout_.bytes())};
     return shape;
   }
 

@@ -24,6 +24,10 @@ StreamLayout split(const DeviceFacts& facts, std::uint64_t bytes, std::uint32_t 
 
 }  // namespace
 
+std::string StreamLayout::label() const {
+  return fmt::format("{}; {} tiles", type(), formatByteSize(bytes()));
+}
+
 std::string StreamLayout::describe() const {
   return fmt::format("{}, {} tiles, groups of {}", type(), formatByteSize(bytes()), groupSize);
 }

@@ -20,7 +20,8 @@ struct StreamLayout {
   std::uint32_t elements() const { return width * groupSize * steps; }
   std::uint64_t bytes() const { return elements() * (doubles ? sizeof(double) : sizeof(float)); }
   std::uint32_t exactBits() const { return doubles ? 53 : 24; }
-  std::string describe() const;
+  std::string label() const;
+  std::string describe() const;  // as a variant
 
   bool operator==(const StreamLayout&) const = default;
 };

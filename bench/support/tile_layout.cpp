@@ -38,8 +38,10 @@ TileLayout split(const DeviceFacts& facts, Access access, std::uint32_t width,
 
 }  // namespace
 
+std::string TileLayout::label() const { return formatByteSize(bytes()) + " tiles"; }
+
 std::string TileLayout::describe() const {
-  return fmt::format("{} tiles, groups of {}", formatByteSize(bytes()), groupSize);
+  return fmt::format("{}, groups of {}", label(), groupSize);
 }
 
 TileLayout contiguousLayout(const DeviceFacts& facts, Access access, std::uint32_t width,

@@ -17,7 +17,8 @@ struct TileLayout {
 
   std::uint64_t words() const { return std::uint64_t{width} * groupSize * runs * steps; }
   std::uint64_t bytes() const { return words() * sizeof(std::uint32_t); }
-  std::string describe() const;
+  std::string label() const;
+  std::string describe() const;  // as a variant
 };
 
 enum class Access { Read, Write };

@@ -2,7 +2,6 @@
 
 #include "bench/transfers/bus_figures.hpp"
 #include "endpoints.hpp"
-#include "metric/label.hpp"
 #include "metric/registration.hpp"
 
 namespace clgauge {
@@ -28,12 +27,11 @@ class Transfer : public Fixture {
                                         : device.pageableWords(blocks_.bytes())) {}
 
   Shape shape() const override {
-    return {
-        .work = static_cast<double>(blocks_.blockBytes),
-        .maxGroups = blocks_.count,
-        .span = viaDriver_ ? Span::Host : Span::Execution,
-        .label = labelFrom({device_.facts().sharesHostMemory ? "a copy within shared memory" : "",
-                            eachLaunchHas("transfer")})};
+    return {.work = static_cast<double>(blocks_.blockBytes),
+            .maxGroups = blocks_.count,
+            .span = viaDriver_ ? Span::Host : Span::Execution,
+            .label = device_.facts().sharesHostMemory ? "a copy within shared memory" : "",
+            .pieces = {"transfer"}};
   }
 
   Events launch(const Launch& launch) override {

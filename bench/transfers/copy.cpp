@@ -1,5 +1,4 @@
 #include "endpoints.hpp"
-#include "metric/label.hpp"
 #include "metric/registration.hpp"
 
 namespace clgauge {
@@ -28,8 +27,8 @@ class CopyBuffer : public Fixture {
   Shape shape() const override {
     return {.work = 2 * static_cast<double>(blocks_.blockBytes),
             .maxGroups = blocks_.count,
-            .label = labelFrom(
-                {set_.label(), eachLaunchHas("block", "of " + formatByteSize(blocks_.blockBytes))}),
+            .label = set_.label(),
+            .pieces = {"block", "of " + formatByteSize(blocks_.blockBytes)},
             .mayFitCache = set_.mayFitCache,
             .workingSetBytes = set_.bytes};
   }

@@ -45,8 +45,8 @@ class Duplex : public Fixture {
         {.work = 2 * static_cast<double>(blocks_.blockBytes),
          .maxGroups = blocks_.count,
          .label = labelFrom({device_.facts().sharesHostMemory ? "a copy within shared memory" : "",
-                             formatByteSize(blocks_.bytes()) + " each way",
-                             eachLaunchHas("pair", "of transfers")}),
+                             formatByteSize(blocks_.bytes()) + " each way"}),
+         .pieces = {"pair", "of transfers"},
          .workingSetBytes = blocks_.bytes()});
   }
 

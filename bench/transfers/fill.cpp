@@ -1,5 +1,4 @@
 #include "filling.hpp"
-#include "metric/label.hpp"
 #include "metric/registration.hpp"
 
 namespace clgauge {
@@ -20,8 +19,8 @@ class FillBuffer : public Fixture {
   Shape shape() const override {
     return {.work = static_cast<double>(blocks_.blockBytes),
             .maxGroups = blocks_.count,
-            .label = labelFrom(
-                {set_.label(), eachLaunchHas("block", "of " + formatByteSize(blocks_.blockBytes))}),
+            .label = set_.label(),
+            .pieces = {"block", "of " + formatByteSize(blocks_.blockBytes)},
             .mayFitCache = set_.mayFitCache,
             .workingSetBytes = set_.bytes};
   }

@@ -1,7 +1,5 @@
 #include "path.hpp"
 
-#include "metric/label.hpp"
-
 namespace clgauge {
 namespace {
 
@@ -16,13 +14,12 @@ class PathTransfer : public Fixture {
 
   // On a slow path a driver may repack the data in the call, where no event sees it.
   Shape shape() const override {
-    return {
-        .work = static_cast<double>(path_->blocks.blockBytes),
-        .maxGroups = path_->blocks.count,
-        .span = Span::Host,
-        .label = labelFrom({device_.facts().sharesHostMemory ? "a copy within shared memory" : "",
-                            eachLaunchHas("transfer")}),
-        .workingSetBytes = path_->blocks.bytes()};
+    return {.work = static_cast<double>(path_->blocks.blockBytes),
+            .maxGroups = path_->blocks.count,
+            .span = Span::Host,
+            .label = device_.facts().sharesHostMemory ? "a copy within shared memory" : "",
+            .pieces = {"transfer"},
+            .workingSetBytes = path_->blocks.bytes()};
   }
 
  protected:

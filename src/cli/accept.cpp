@@ -94,7 +94,9 @@ ExitCode acceptNode(const Arguments& arguments) {
   // First, so that the verdict is the last line even where both streams go to one file.
   writeAcceptanceReport(outcome.files, page, report);
   printTable(outcome.files, report, arguments.text("format"));
-  return std::max(printVerdict(report, arguments), outcome.exitCode);
+  const ExitCode verdict = printVerdict(report, arguments);
+  // A device that measured nothing is not ready, and the verdict says so.
+  return outcome.exitCode == ExitCode::NoAnswer ? verdict : std::max(verdict, outcome.exitCode);
 }
 
 std::vector<Flag> flags() {

@@ -1,15 +1,16 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <deque>
 #include <iostream>
 
-#include "cli/ab_setup.hpp"
 #include "cli/gate.hpp"
 #include "cli/measuring_flags.hpp"
+#include "cli/sides.hpp"
 #include "common/text.hpp"
 #include "lockstep/bisection.hpp"
 #include "render/bisection_output.hpp"
-#include "supervisor/console.hpp"
+#include "system/supervision.hpp"
 
 namespace clgauge {
 namespace {
@@ -31,39 +32,52 @@ std::string variedOf(const Arguments& arguments) {
 ExitCode findCulprits(const Arguments& arguments) {
   const std::string varied = variedOf(arguments);
   const std::vector<std::string>& values = arguments.operands();
-  // All are made at once, so that a mistake in any shows before the first measurement.
-  std::vector<SetUp> setUps;
+  RoundsRequest rounds = roundsOf(arguments);
+  rounds.rules = gateRules(arguments);
+  std::vector<SideRequest> requests;
   for (const std::string& value : values) {
     const std::string setting = fmt::format("{}={}", varied, value);
-    setUps.push_back(setUpOf(arguments, {.name = printable(setting),
-                                         .flag = "vary",
-                                         .settings = {setting},
-                                         .folder = std::to_string(setUps.size() + 1)}));
+    requests.push_back(sideOf(arguments, {.name = printable(setting),
+                                          .flag = "vary",
+                                          .settings = {setting},
+                                          .folder = std::to_string(requests.size() + 1)}));
   }
-  Contest contest = contestOf(arguments);
-  contest.rules = gateRules(arguments);
-  requireKnownRows(contest.rules.thresholds);
-  contest.a = setUps.front();
-  const Bisection bisection =
-      bisect(varied, values, [&](std::size_t place, const std::vector<std::string>& rows) {
-        contest.b = setUps[place];
-        if (!rows.empty()) contest.rows = rows;
-        contest.progress(fmt::format("comparing value {} of {} with the first: {}", place + 1,
-                                     values.size(), contest.b.name));
-        return runContest(contest);
-      });
-  std::cout << (arguments.text("format") == "json" ? bisectionJson(bisection)
-                                                   : bisectionText(bisection, consoleStyle()));
+  requireKnownRows(rounds.rules.thresholds);
+
+  const Supervision supervision;
+  const WallClock clock;
+  // All are loaded at once, so that a mistake in any shows before the first measurement.
+  std::deque<Side> sides;
+  for (const SideRequest& request : requests) {
+    sides.emplace_back(request);
+    for (const Side& earlier : sides) earlier.requireOwnDriver(sides.back());
+  }
+  const double budget = rounds.limits.budgetSeconds;
+  const auto compare = [&](std::size_t base, std::size_t place,
+                           const RowNames& rows) -> std::optional<Comparison> {
+    const double left = budget - clock.seconds();
+    if (left <= 0 && !rows.empty() && !rounds.limits.rounds) return std::nullopt;
+    // A row that can't be decided must leave time for the comparisons to come.
+    rounds.limits.budgetSeconds = sides.size() > 2 ? left / 2 : left;
+    if (!rows.empty()) rounds.rows = rows;
+    rounds.progress(fmt::format("comparing value {} of {} with value {}: {}", place + 1,
+                                sides.size(), base + 1, sides[place].name()));
+    return compareInRounds(sides[base], sides[place], rounds);
+  };
+  const Bisection bisection = bisect(varied, values, compare);
+  std::cout << (arguments.text("format") == "json"
+                    ? bisectionJson(bisection)
+                    : bisectionText(bisection, requests.front().run.outputs.style));
   return bisection.ends.verdict().exitCode();
 }
 
 const CommandRegistration kBisectCommand({
     .name = "bisect",
-    .summary = "Find the first driver or setting at which a row regressed. Give the values oldest "
+    .summary = "Find each driver or setting at which a row went bad. Give the values oldest "
                "first; some are compared with the oldest, as ab does. Exits with 1 if a row "
                "regressed.",
     .operands = {"VALUE VALUE...", 2, Operands::kAny},
-    .flags = withContestFlags(
+    .flags = withSideFlags(
         {{"vary", "NAME",
           "The variable or flag that takes the values. It is an environment variable, a measuring "
           "flag such as --device, or --program for builds of clgauge."},

@@ -4,6 +4,7 @@
 #include "cli/gate.hpp"
 #include "cli/load_result.hpp"
 #include "results/row_filter.hpp"
+#include "supervisor/console.hpp"
 
 namespace clgauge {
 namespace {
@@ -35,7 +36,7 @@ ExitCode compare(const Arguments& arguments) {
   }
   requireKnownRows(rules.thresholds, std::move(names));
   dropRepeatedRuns(before, after, rules.paired);
-  return announce(compareRuns(before, after, rules), arguments);
+  return announce(compareRuns(before, after, rules), arguments, consoleStyle());
 }
 
 const CommandRegistration kCompareCommand({

@@ -11,7 +11,6 @@
 #include "metric/metric.hpp"
 #include "render/comparison_output.hpp"
 #include "results/row_filter.hpp"
-#include "supervisor/console.hpp"
 
 namespace clgauge {
 
@@ -90,12 +89,12 @@ void rejectFilter(const std::string& filter, const std::filesystem::path& file) 
       names.empty() ? "" : fmt::format("; did you mean {}?", nearestFilter(filter, names))));
 }
 
-ExitCode announce(const Comparison& comparison, const Arguments& arguments) {
+ExitCode announce(const Comparison& comparison, const Arguments& arguments, const Style& style) {
   const std::string format = arguments.text("format");
   std::cout << (format == "json"       ? comparisonJson(comparison)
                 : format == "junit"    ? comparisonJunit(comparison)
                 : format == "markdown" ? comparisonMarkdown(comparison)
-                                       : comparisonText(comparison, consoleStyle()));
+                                       : comparisonText(comparison, style));
   return comparison.verdict().exitCode();
 }
 

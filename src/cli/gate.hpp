@@ -6,6 +6,7 @@
 
 #include "analysis/compare/comparison.hpp"
 #include "cli/command.hpp"
+#include "render/style.hpp"
 
 // What the commands that look for regressions share.
 namespace clgauge {
@@ -23,7 +24,7 @@ std::vector<Flag> withGateFlags(std::vector<Flag> own);
 ComparisonRules gateRules(const Arguments& arguments);
 
 // Prints the comparison as --format asks.
-ExitCode announce(const Comparison& comparison, const Arguments& arguments);
+ExitCode announce(const Comparison& comparison, const Arguments& arguments, const Style& style);
 
 // For a --benchmark_filter that left nothing of some result files. Names what is nearest in `file`.
 [[noreturn]] void rejectFilter(const std::string& filter, const std::filesystem::path& file);

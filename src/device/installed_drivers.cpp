@@ -48,10 +48,32 @@ std::vector<InstalledDriver> installedDrivers(const Variables& environment) {
   } else {
     drivers = {{.library = chosen}};
   }
-  for (const std::string& library : split(valueOf(environment, "OCL_ICD_FILENAMES"), ':')) {
+  std::vector<InstalledDriver> all = driversListedIn(valueOf(environment, "OCL_ICD_FILENAMES"));
+  for (const InstalledDriver& driver : drivers) {
+    const auto isSame = [&](const InstalledDriver& other) {
+      return other.library == driver.library;
+    };
+    if (std::none_of(all.begin(), all.end(), isSame)) all.push_back(driver);
+  }
+  return all;
+}
+
+std::vector<InstalledDriver> driversListedIn(const std::string& filenames) {
+  std::vector<InstalledDriver> drivers;
+  for (const std::string& library : split(filenames, ':')) {
     if (!library.empty()) drivers.push_back({.library = library});
   }
   return drivers;
+}
+
+Variables kernelCacheSettings(const std::string& folder) {
+  Variables settings;
+  // PoCL; NVIDIA; Intel's GPU driver, which has renamed its variable; Mesa; AMD's compiler.
+  for (const char* name : {"POCL_CACHE_DIR", "CUDA_CACHE_PATH", "NEO_CACHE_DIR", "cl_cache_dir",
+                           "MESA_SHADER_CACHE_DIR", "AMD_COMGR_CACHE_DIR"}) {
+    settings[name] = folder;
+  }
+  return settings;
 }
 
 }  // namespace clgauge

@@ -17,7 +17,12 @@ struct InstalledDriver {
   std::string name() const { return file.empty() ? library : file + " (" + library + ")"; }
 };
 
+// Those of OCL_ICD_FILENAMES come first, as in Khronos's loader.
 std::vector<InstalledDriver> installedDrivers(const Variables& environment);
+std::vector<InstalledDriver> driversListedIn(const std::string& filenames);
+
+// The variables that have every known driver keep its compiled kernels in this folder.
+Variables kernelCacheSettings(const std::string& folder);
 
 // Empty if it is not set.
 std::string valueOf(const Variables& environment, const std::string& name);

@@ -9,13 +9,13 @@
 
 namespace clgauge {
 
-// Compares the oldest value with the one at this place, on these rows, or on all if there are none.
-using CompareWithOldest =
-    std::function<Comparison(std::size_t place, const std::vector<std::string>& rows)>;
+// Compares the value at `place` with that at `base`, on these rows, or on all if there are none.
+// After the first call, it gives nothing once the time is spent.
+using CompareValues = std::function<std::optional<Comparison>(
+    std::size_t base, std::size_t place, const std::vector<std::string>& rows)>;
 
-// For each row that is worse at the last of `values` than at the first, finds where that began.
-// Rows that need the same comparison share it.
-Bisection bisect(std::string varied, std::vector<std::string> values,
-                 const CompareWithOldest& compare);
+// For each row that is worse at the last of `values` than at the first, finds where its results
+// became wrong, and each place where it became slower. Rows that need the same comparison share it.
+Bisection bisect(std::string varied, std::vector<std::string> values, const CompareValues& compare);
 
 }  // namespace clgauge

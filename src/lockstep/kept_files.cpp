@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "common/errors.hpp"
-#include "results/sample_document.hpp"
+#include "measure/google_benchmark.hpp"
 #include "system/files.hpp"
 
 namespace clgauge {
@@ -35,9 +35,15 @@ KeptFiles::KeptFiles(const fs::path& folder, const std::string& name)
   }
 }
 
-void KeptFiles::add(const Json& document, const Result& run) {
-  keepFile(rounds_ / fmt::format("{:03}.json", ++count_), document.dump(2) + '\n');
-  if (count_ == 1) medians_ = {.context = run.context, .complete = true, .metrics = run.metrics};
+void KeptFiles::add(const ResultDocument& round, bool aggregatesOnly) {
+  const Result& run = round.result;
+  keepFile(rounds_ / fmt::format("{:03}.json", ++count_), round.json(aggregatesOnly));
+  if (count_ == 1) {
+    medians_ = {.context = run.context, .complete = true, .metrics = run.metrics};
+    medians_.context.erase("ab_round");
+    for (const char* key : {"date", "host_name"})
+      medians_.context[key] = hostContext().value(key, "");
+  }
   medians_.complete = medians_.complete && run.complete;
   for (const Row& row : run.rows) {
     auto known = std::find_if(medians_.rows.begin(), medians_.rows.end(),
@@ -50,7 +56,7 @@ void KeptFiles::add(const Json& document, const Result& run) {
     known->samples.push_back(row.median);
   }
   medians_.omitted.insert(medians_.omitted.end(), run.omitted.begin(), run.omitted.end());
-  keepFile(overview_, documentOf(medians_).dump(2) + '\n');
+  keepFile(overview_, resultJson(medians_));
 }
 
 }  // namespace clgauge

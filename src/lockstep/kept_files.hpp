@@ -3,8 +3,7 @@
 #include <filesystem>
 #include <string>
 
-#include "common/json.hpp"
-#include "results/result.hpp"
+#include "results/result_writer.hpp"
 
 namespace clgauge {
 
@@ -17,7 +16,7 @@ class KeptFiles {
  public:
   KeptFiles(const std::filesystem::path& folder, const std::string& name);
 
-  void add(const Json& document, const Result& run);
+  void add(const ResultDocument& round, bool aggregatesOnly);
 
  private:
   std::filesystem::path rounds_;

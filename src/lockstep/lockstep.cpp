@@ -5,42 +5,65 @@
 #include <algorithm>
 
 #include "lockstep/turn_taking.hpp"
-#include "lockstep/whole_process.hpp"
 #include "system/memory.hpp"
+#include "system/supervision.hpp"
 
 namespace clgauge {
 namespace {
 
-Survey surveyOf(const SetUp& setUp, const RowChoice& rows, const Supervision& supervision) {
+void openForTurns(Side& side, bool besideAnother = false, bool forceHostClock = false) {
+  Settings settings = side.request().run.settings;
+  settings.statistic = Statistic::Fastest;  // which sizes launches as short as turns need them
+  settings.launches = side.request().launchesInTurn;
+  if (forceHostClock) settings.timer = TimerChoice::Host;
+  try {
+    side.session().openWith(settings, besideAnother);
+  } catch (const Interrupted&) {
+    throw;
+  } catch (const std::runtime_error& error) {
+    side.session().endWorker();
+    throw NoTurns(
+        fmt::format("side {} could not open its device for turns: {}", side.name(), error.what()));
+  }
+}
+
+// One of the requests of worker/turns.hpp. Throws RowOmitted or NoTurns.
+Message askOf(Side& side, const std::string& row, const char* name, Message request = {}) {
+  request["request"] = name;
+  Message answer = side.session().ask(row, std::move(request));
+  if (answer.contains("no_turns")) throw NoTurns(answer.at("no_turns").get<std::string>());
+  return answer;
+}
+
+Survey surveyOf(Side& side) {
   // Past this, the rest is left to ordinary runs, which know when to give up on a driver.
   constexpr int kMostFailures = 3;
-  std::optional<TurnWorker> worker(std::in_place, setUp);
-  Survey survey{rowsOf(setUp, rows, supervision), worker->device(), worker->context()};
+  Session& session = side.session();
+  Survey survey{session.rowsLeft(), session.device()};
+  openForTurns(side);
   int failures = 0;
   for (const std::string& row : survey.rows) {
     try {
-      survey.sizings[row] = worker->size(row);
-    } catch (const RowOmitted& omitted) {
-      survey.omitted.push_back(omitted.omission);
-      if (omitted.omission.status == OmissionStatus::Unsupported) continue;
+      survey.sizings[row] = askOf(side, row, "size");
+    } catch (const RowOmitted&) {
+      if (session.result().omitted.back().status == OmissionStatus::Unsupported) continue;
       if (++failures == kMostFailures) break;
-      try {
-        worker.emplace(setUp);
-      } catch (const NoTurns&) {
-        break;
-      }
+      openForTurns(side);
     }
   }
+  session.endWorker();
   return survey;
 }
 
-bool includes(const Round& round, const std::string& row) {
-  return !round.rows || std::find(round.rows->begin(), round.rows->end(), row) != round.rows->end();
+// Frees the prepared row, and gives an entry for each of its turns.
+Json releaseRow(Side& side, const std::string& row) {
+  return Json::parse(askOf(side, row, "release").at("document").get<std::string>())
+      .at("benchmarks");
 }
 
-template <typename Rows>
-bool hasRow(const Rows& rows, const std::string& name) {
-  return std::any_of(rows.begin(), rows.end(), [&](const auto& row) { return row.name == name; });
+bool isLeftTo(Side& side, const std::string& row) {
+  const RowNames left = side.session().rowsLeft();
+  return std::find(left.begin(), left.end(), row) != left.end();
 }
 
 std::string someOf(const std::vector<std::string>& rows) {
@@ -50,40 +73,39 @@ std::string someOf(const std::vector<std::string>& rows) {
 
 }  // namespace
 
-Lockstep::Lockstep(const SetUp& a, const SetUp& b, const RowChoice& rows, Thresholds thresholds,
-                   const Supervision& supervision)
-    : thresholds_(std::move(thresholds)),
-      a_{a, surveyOf(a, rows, supervision)},
-      b_{b, surveyOf(b, rows, supervision)},
-      plan_(planTurns(a_.survey, b_.survey, availableHostMemory())) {}
+Lockstep::Lockstep(Side& a, Side& b, Thresholds thresholds)
+    : a_(a), b_(b), thresholds_(std::move(thresholds)) {
+  const Survey ofA = surveyOf(a);
+  const Survey ofB = surveyOf(b);
+  plan_ = planTurns(ofA, ofB, availableHostMemory());
+}
 
-std::array<Lockstep::Side*, 2> Lockstep::inOrderOf(const Round& round) {
+std::array<Side*, 2> Lockstep::inOrderOf(const Round& round) {
   if (round.aGoesFirst()) return {&a_, &b_};
   return {&b_, &a_};
 }
 
 bool Lockstep::timersMayDiffer() const {
-  return a_.setUp.request.settings.timer != b_.setUp.request.settings.timer;
+  return a_.request().run.settings.timer != b_.request().run.settings.timer;
 }
 
 // The host clock also counts the driver's calls, so a side that fell back on it would seem slower.
 // A very busy host can make a worker doubt good events, so it gets more than one chance.
 void Lockstep::startWorkers(const Round& round) {
   constexpr int kChances = 3;
-  for (Side* side : inOrderOf(round)) side->worker.emplace(side->setUp, forceHostClock_);
-  for (int chance = 1; !timersMayDiffer() && a_.worker->usesEvents() != b_.worker->usesEvents();
+  const auto sides = inOrderOf(round);
+  for (Side* side : sides) openForTurns(*side, side == sides.back(), forceHostClock_);
+  for (int chance = 1; !timersMayDiffer() && a_.session().usesEvents() != b_.session().usesEvents();
        ++chance) {
     forceHostClock_ = chance >= kChances;
-    Side& side = a_.worker->usesEvents() == forceHostClock_ ? a_ : b_;
-    side.worker.emplace(side.setUp, forceHostClock_);
+    openForTurns(a_.session().usesEvents() == forceHostClock_ ? a_ : b_, true, forceHostClock_);
   }
+  workersRun_ = true;
 }
 
 void Lockstep::stopWorkers() {
-  for (Side* side : {&a_, &b_}) {
-    if (side->worker) side->run.context = side->worker->context();
-    side->worker.reset();
-  }
+  for (Side* side : {&a_, &b_}) side->session().endWorker();
+  workersRun_ = false;
 }
 
 // Some pages of a host's memory are faster than others, and a page is chosen when it is first
@@ -92,9 +114,12 @@ void Lockstep::touchInTurns(const RowPlan& row, const Round& round) {
   constexpr std::uint64_t kPiece = 8 * kMiB;
   auto sides = inOrderOf(round);
   for (std::uint64_t offset = 0; offset < row.bytesToTouch; offset += kPiece) {
+    const Message piece = {{"buffer_bytes", row.bytesToTouch},
+                           {"offset", offset},
+                           {"bytes", std::min(kPiece, row.bytesToTouch - offset)}};
     for (Side* side : sides) {
-      const std::uint64_t bytes = std::min(kPiece, row.bytesToTouch - offset);
-      if (!side->worker->touch(row.name, row.bytesToTouch, offset, bytes)) return;
+      // There is nothing to do if the row before has left that buffer.
+      if (askOf(*side, row.name, "touch", piece).at("touched") == false) return;
     }
     std::swap(sides[0], sides[1]);
   }
@@ -102,77 +127,70 @@ void Lockstep::touchInTurns(const RowPlan& row, const Round& round) {
 
 void Lockstep::takeTurns(const RowPlan& row, const Round& round, const WallClock& settingUp) {
   touchInTurns(row, round);
-  for (Side* side : inOrderOf(round)) side->worker->prepare(row.name, side == &a_ ? row.a : row.b);
+  for (Side* side : inOrderOf(round))
+    askOf(*side, row.name, "prepare", {{"launch", side == &a_ ? row.a : row.b}});
+  const auto turnOf = [&](Side& side) -> double {
+    const Statistic statistic = side.request().run.settings.statistic;
+    return askOf(side, row.name, "launch", {{"statistic", statistic}}).at("seconds");
+  };
   // Noisy turns are worth as much time as a fresh pair of processes would take to get this far.
   constexpr double kLeastSeconds = 1;
   constexpr double kMostSeconds = 5;
   const double seconds = std::clamp(settingUp.seconds(), kLeastSeconds, kMostSeconds);
   const WallClock clock;
   const TurnTaking turns{
-      .launchA = [&] { return a_.worker->launch(); },
-      .launchB = [&] { return b_.worker->launch(); },
+      .launchA = [&] { return turnOf(a_); },
+      .launchB = [&] { return turnOf(b_); },
       .outOfTime = [&] { return clock.seconds() > seconds || round.outOfTime(); },
-      .threshold = thresholds_.of(row.name)};
+      .threshold = thresholds_.of(row.name),
+      .count = std::max(a_.request().turns, b_.request().turns)};
   turns.run(random_);
-  Row ofA = a_.worker->release();
-  Row ofB = b_.worker->release();
-  if (ofA.timer != ofB.timer && !timersMayDiffer()) {
+  Json ofA = releaseRow(a_, row.name);
+  Json ofB = releaseRow(b_, row.name);
+  if (ofA.at(0).contains("timer") != ofB.at(0).contains("timer") && !timersMayDiffer()) {
     throw NoTurns("the events of one side proved wrong");
   }
-  a_.run.rows.push_back(std::move(ofA));
-  b_.run.rows.push_back(std::move(ofB));
+  a_.session().add(row.name, std::move(ofA));
+  b_.session().add(row.name, std::move(ofB));
 }
 
-void Lockstep::leaveOut(const std::vector<RowPlan>& rows, const std::string& reason) {
-  for (const RowPlan& row : rows) plan_.leftOut[reason].push_back(row.name);
-  std::erase_if(plan_.rows, [&](const RowPlan& row) { return hasRow(rows, row.name); });
+// From here on, each side measures the row alone.
+void Lockstep::drop(const RowPlan& row, const std::string& reason) {
+  if (!reason.empty()) plan_.leftOut[reason].push_back(row.name);
+  std::erase_if(plan_.rows, [&](const RowPlan& other) { return other.name == row.name; });
 }
 
 // What hinders a row once may be chance, so it is tried again in fresh workers.
 void Lockstep::measureRow(const RowPlan& row, const Round& round) {
   for (const bool lastTry : {false, true}) {
     const WallClock settingUp;
-    if (!a_.worker) startWorkers(round);
+    if (!workersRun_) startWorkers(round);
     try {
       return takeTurns(row, round, settingUp);
     } catch (const NoTurns& hindrance) {
-      if (lastTry) leaveOut({row}, hindrance.what());
+      if (lastTry) drop(row, hindrance.what());
       stopWorkers();
-    } catch (const RowOmitted& omitted) {
-      // From here on, the other side measures the row alone.
-      Side& side = omitted.setUp == &a_.setUp ? a_ : b_;
-      side.run.omitted.push_back(omitted.omission);
-      side.survey.omitted.push_back(omitted.omission);
-      std::erase_if(plan_.rows, [&](const RowPlan& other) { return other.name == row.name; });
+    } catch (const RowOmitted&) {
+      drop(row);
       return stopWorkers();
     }
   }
 }
 
-RunPair Lockstep::measure(const Round& round) {
-  for (Side* side : {&a_, &b_}) {
-    side->run = {.context = side->survey.context, .complete = true};
-    if (round.number == 1) side->run.omitted = side->survey.omitted;
-  }
+void Lockstep::measure(const Round& round) {
   std::vector<RowPlan> rows = plan_.rows;
-  std::erase_if(rows, [&](const RowPlan& row) { return !includes(round, row.name); });
+  std::erase_if(
+      rows, [&](const RowPlan& row) { return !isLeftTo(a_, row.name) || !isLeftTo(b_, row.name); });
   auto row = rows.begin();
   try {
     for (; row != rows.end() && !round.outOfTime(); ++row) measureRow(*row, round);
+    for (; row != rows.end(); ++row) {
+      for (Side* side : {&a_, &b_}) side->session().withdraw(row->name);
+    }
   } catch (const NoTurns& whileStarting) {
-    leaveOut({row, rows.end()}, whileStarting.what());
+    for (; row != rows.end(); ++row) drop(*row, whileStarting.what());
   }
   stopWorkers();
-  return {std::move(a_.run), std::move(b_.run)};
-}
-
-std::vector<std::string> Lockstep::rowsLeftTo(const SetUp& setUp, const Round& round) const {
-  const Survey& survey = &setUp == &a_.setUp ? a_.survey : b_.survey;
-  std::vector<std::string> rows = survey.rows;
-  std::erase_if(rows, [&](const std::string& row) {
-    return !includes(round, row) || hasRow(plan_.rows, row) || hasRow(survey.omitted, row);
-  });
-  return rows;
 }
 
 std::vector<std::string> Lockstep::notes() const {
@@ -183,7 +201,7 @@ std::vector<std::string> Lockstep::notes() const {
   }
   if (!plan_.unequal.empty()) {
     notes.push_back(fmt::format(
-        "The set-ups cannot make the same launch of {}, so each has its own size of launch.",
+        "The sides cannot make the same launch of {}, so each has its own size of launch.",
         someOf(plan_.unequal)));
   }
   if (forceHostClock_) {

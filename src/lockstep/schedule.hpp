@@ -7,12 +7,12 @@
 
 #include "analysis/compare/comparison.hpp"
 
-// Which rows two set-ups measure, and for how long. A round is one fresh process of each.
+// Which rows two sides measure, and for how long. A round is one fresh process of each.
 namespace clgauge {
 
 constexpr int kMostRounds = 999;
 
-// Full names of rows; nothing stands for all that a set-up selects.
+// Full names of rows; nothing stands for all that a side selects.
 using RowChoice = std::optional<std::vector<std::string>>;
 
 struct Limits {

@@ -10,13 +10,11 @@
 // Which rows can take turns launch by launch, and what each side then launches.
 namespace clgauge {
 
-// What one set-up says of its rows when it has the device to itself.
+// What one side says of its rows when it has the device to itself.
 struct Survey {
-  std::vector<std::string> rows;  // all that it selects
+  std::vector<std::string> rows;  // all that it was asked for
   DeviceFacts device;
-  Context context;
   std::map<std::string, Sizing> sizings;
-  std::vector<Omission> omitted;
 };
 
 struct RowPlan {

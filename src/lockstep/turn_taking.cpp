@@ -27,19 +27,18 @@ bool isPrecise(const Turns& turns, double threshold) {
 
 Turns TurnTaking::run(std::mt19937& random) const {
   Turns turns;
-  const auto take = [&](bool aGoesFirst) {
+  const auto areEnough = [&](std::size_t taken) {
+    if (count) return taken == *count;
+    if (taken % 2 == 1 || taken < kLeastTurns) return false;
+    return taken >= kMostTurns || outOfTime() ||
+           (taken % kTurnsBetweenLooks == 0 && isPrecise(turns, threshold));
+  };
+  for (bool aGoesFirst = false; !areEnough(turns.a.size());) {
+    // Going first may help or hinder, so of any two turns each side leads one.
+    aGoesFirst = turns.a.size() % 2 == 0 ? random() % 2 == 0 : !aGoesFirst;
     if (aGoesFirst) turns.a.push_back(launchA());
     turns.b.push_back(launchB());
     if (!aGoesFirst) turns.a.push_back(launchA());
-  };
-  for (;;) {
-    // Going first may help or hinder, so of any two turns each side leads one.
-    const bool aGoesFirst = random() % 2 == 0;
-    take(aGoesFirst);
-    take(!aGoesFirst);
-    const std::size_t taken = turns.a.size();
-    if (taken >= kMostTurns || (taken >= kLeastTurns && outOfTime())) break;
-    if (taken % kTurnsBetweenLooks == 0 && isPrecise(turns, threshold)) break;
   }
   return turns;
 }

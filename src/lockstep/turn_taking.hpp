@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <random>
 #include <vector>
 
@@ -17,9 +18,10 @@ struct TurnTaking {
   std::function<double()> launchB;
   std::function<bool()> outOfTime;
   double threshold = 0;
+  std::optional<std::size_t> count;  // of turns, if that is fixed
 
-  // A turn is one launch of each side, in random order. Turns go on until they fix the ratio well
-  // within the threshold, or their time is up.
+  // A turn is one launch of each side, in random order. Without a count, turns go on until they fix
+  // the ratio well within the threshold, or their time is up.
   Turns run(std::mt19937& random) const;
 };
 

@@ -4,14 +4,9 @@
 #include <cmath>
 
 #include "measure/google_benchmark.hpp"
-#include "results/result_writer.hpp"
 
 namespace clgauge {
 namespace {
-
-const char* rateKey(const Unit& unit) {
-  return unit.quantity == Quantity::ByteRate ? "bytes_per_second" : "items_per_second";
-}
 
 // The peaks of memory and of the bus don't rest on the cores' clock.
 bool needsClock(const RowState& row) {
@@ -20,22 +15,27 @@ bool needsClock(const RowState& row) {
           row.limitedBy != Resource::Bus);
 }
 
-// The library reports a row only when it is whole, so a window is written here as it would be.
-Json windowEntry(const RowState& row, const Repetition::Timing& timing) {
-  Json entry = {{"name", row.name.full()},
-                {"run_name", row.name.full()},
-                {"run_type", "iteration"},
-                {"repetitions", row.plan->repetitions},
-                {"repetition_index", row.repetitionsDone - 1},
-                {"threads", 1},
-                {"iterations", std::max(1LL, std::llround(row.iterations()))},
-                {"real_time", 1e9 * timing.secondsPerIteration},
-                {"cpu_time", 0},
-                {"time_unit", "ns"},
-                {"label", row.label()},
-                {"variant", row.variant()},
-                {"unit", row.unit.name}};
-  for (const auto& [name, counter] : timing.counters) entry[name] = counter.value;
+// What is known of a row before it has run.
+Row outlineOf(const RowState& row) {
+  const Shape& shape = row.plan->shape;
+  Row outline{.name = row.name.full(),
+              .label = row.label(),
+              .variant = row.variant(),
+              .unit = row.unit,
+              .repetitions = static_cast<std::size_t>(row.plan->repetitions),
+              .mayFitCache = shape.mayFitCache,
+              .workingSetBytes = shape.workingSetBytes};
+  if (!row.stopwatch.usesEvents() && !ignoresEvents(shape.span)) outline.timer = "host";
+  for (const auto& [name, value] : shape.counters) outline.counters[name] = {value};
+  return outline;
+}
+
+// The library reports a row only when it is whole, and a long one may be interrupted.
+Entry windowOf(const RowState& row, const Repetition::Timing& timing) {
+  Entry entry{.index = static_cast<std::size_t>(row.repetitionsDone - 1),
+              .iterations = std::max(1LL, std::llround(row.iterations())),
+              .realTime = 1e9 * timing.secondsPerIteration};
+  for (const auto& [name, counter] : timing.counters) entry.counters[name] = counter.value;
   return entry;
 }
 
@@ -75,49 +75,42 @@ Repetition DeviceRun::repetitionOf(RowState& row, const RowListener& listener) {
     if (unit.isRate()) timing.counters[rateKey(unit)] = row.workPerIteration() / *seconds;
     for (const auto& [name, value] : monitor_.counters(row, *seconds))
       timing.counters[name] = value;
-    if (row.plan->windowSeconds > 0) listener.windowEnded(row, windowEntry(row, timing));
+    if (row.plan->windowSeconds > 0)
+      listener.windowEnded(jsonOf(outlineOf(row), windowOf(row, timing)));
     return timing;
   };
   return {row.iterations(), run};
 }
 
 Row DeviceRun::describe(const RowState& row) {
-  const Shape& shape = row.plan->shape;
-  Row described{.name = row.name.full(),
-                .label = row.label(),
-                .variant = row.variant(),
-                .unit = row.unit,
-                .mayFitCache = shape.mayFitCache,
-                .workingSetBytes = shape.workingSetBytes};
-  if (!row.stopwatch.usesEvents() && !ignoresEvents(shape.span)) described.timer = "host";
-  for (const auto& [name, value] : shape.counters) described.counters[name] = {value};
+  Row described = outlineOf(row);
   monitor_.annotate(row, described);
   return described;
 }
 
-void DeviceRun::end(RowState& row, Json entries, const RowListener& listener) {
+void DeviceRun::end(RowState& row, const std::vector<Entry>& entries, const RowListener& listener) {
   current_ = nullptr;
   // The sensors' readings must end before anything else runs.
   const Row described = row.plan ? describe(row) : Row{};
   measurer_.finish(row);
   if (row.startsAgain) return;
-  if (row.omission) entries = Json::array();
-  for (Json& entry : entries) addRowKeys(entry, described);
-  listener.ended(row, entries);
+  Json written = Json::array();
+  for (const Entry& entry : entries) written.push_back(jsonOf(described, entry));
+  listener.ended(row, written);
 }
 
 void DeviceRun::measure(RowState& row, const RowListener& listener) {
   do {
     prepare(row, listener);
-    Json entries;
+    std::vector<Entry> entries;
     if (!row.omission) {
       auto fixture = measurer_.handOverFixture();
       fixture->setRepetition(repetitionOf(row, listener));
       registerRow(row.name, std::move(fixture));
       runRegisteredRows(settings_, row.plan->repetitions,
-                        [&](const std::string&, Json reported) { entries = std::move(reported); });
+                        [&](const std::string&, const auto& reported) { entries = reported; });
     }
-    end(row, std::move(entries), listener);
+    end(row, entries, listener);
   } while (row.startsAgain);
 }
 
@@ -130,9 +123,10 @@ void DeviceRun::measureInterleaved(std::vector<RowState>& rows, const RowListene
       return repetitionOf(row, listener);
     });
   }
-  runRegisteredRows(settings_, settings_.repetitions, [&](const std::string& name, Json entries) {
-    end(*byName.at(name), std::move(entries), listener);
-  });
+  runRegisteredRows(settings_, settings_.repetitions,
+                    [&](const std::string& name, const auto& entries) {
+                      end(*byName.at(name), entries, listener);
+                    });
   for (RowState& row : rows) {
     if (row.startsAgain) measure(row, listener);
   }

@@ -3,17 +3,17 @@
 #include <functional>
 #include <vector>
 
-#include "common/json.hpp"
 #include "measure/device_monitor.hpp"
 #include "measure/row_measurer.hpp"
+#include "results/entries.hpp"
 
 namespace clgauge {
 
 // What a run tells of its rows. Entries are those of the result file's "benchmarks".
 struct RowListener {
   std::function<void(const RowState&)> began;  // again whenever an interleaved row resumes
-  std::function<void(const RowState&, const Json& entry)> windowEnded;
-  std::function<void(const RowState&, const Json& entries)> ended;  // none if it is omitted
+  std::function<void(const Json& entry)> windowEnded;
+  std::function<void(const RowState&, const Json& entries)> ended;  // or it has an omission
 };
 
 // All the measuring that a worker does on its device.
@@ -39,7 +39,7 @@ class DeviceRun {
  private:
   void prepare(RowState& row, const RowListener& listener);
   Repetition repetitionOf(RowState& row, const RowListener& listener);
-  void end(RowState& row, Json entries, const RowListener& listener);
+  void end(RowState& row, const std::vector<Entry>& entries, const RowListener& listener);
 
   Settings settings_;
   DeviceMonitor monitor_;

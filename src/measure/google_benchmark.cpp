@@ -7,54 +7,49 @@
 
 #include "common/text.hpp"
 #include "measure/google_benchmark_versions.hpp"
-#include "system/driver_side_effects.hpp"
 #include "system/process.hpp"
 
 namespace clgauge {
 namespace {
 
-// Hands on each finished row, as the library's own JSON.
-class RowReporter : public benchmark::JSONReporter {
+Entry entryOfRun(const benchmark::BenchmarkReporter::Run& run) {
+  // The variation of something that is always 0 is NaN, which JSON lacks.
+  const auto finite = [](double value) { return std::isfinite(value) ? value : 0; };
+  const bool isShare = run.aggregate_name == "cv";
+  Entry entry{.aggregate = run.aggregate_name,
+              .index = static_cast<std::size_t>(run.repetition_index),
+              .iterations = run.iterations,
+              .realTime = finite(isShare ? run.real_accumulated_time : run.GetAdjustedRealTime()),
+              .cpuTime = finite(isShare ? run.cpu_accumulated_time : run.GetAdjustedCPUTime())};
+  for (const auto& [name, counter] : run.counters) entry.counters[name] = finite(counter.value);
+  return entry;
+}
+
+// Hands on each finished row.
+class RowReporter : public benchmark::BenchmarkReporter {
  public:
   explicit RowReporter(const OnRowEnd& onRowEnd) : onRowEnd_(onRowEnd) {}
 
   bool ReportContext(const Context& /*context*/) override { return true; }
-  void Finalize() override {}
 
   // Called with a row's repetitions and then, if there are several, with their aggregates.
   void ReportRuns(const std::vector<Run>& runs) override {
     if (runs.empty()) return;
     const std::string name = runs.front().run_name.str();
-    if (runs.front().run_type == Run::RT_Iteration) {
-      pending_ = runs;
-      if (failed(runs.back())) return onRowEnd_(name, Json::array());
-      if (runs.size() > 1) return;
-    } else {
-      if (failed(pending_.back())) return;
-      pending_.insert(pending_.end(), runs.begin(), runs.end());
+    const bool areRepetitions = runs.front().run_type == Run::RT_Iteration;
+    if (areRepetitions) {
+      entries_.clear();
+      if (failed(runs.back())) return onRowEnd_(name, {});
+    } else if (entries_.empty()) {
+      return;
     }
-    onRowEnd_(name, entries());
+    for (const Run& run : runs) entries_.push_back(entryOfRun(run));
+    if (!areRepetitions || runs.size() == 1) onRowEnd_(name, entries_);
   }
 
  private:
-  Json entries() {
-    // The library would write NaN for the variation of something that is always 0.
-    const auto makeFinite = [](double& value) { value = std::isfinite(value) ? value : 0; };
-    for (Run& run : pending_) {
-      makeFinite(run.real_accumulated_time);
-      makeFinite(run.cpu_accumulated_time);
-      for (auto& counter : run.counters) makeFinite(counter.second.value);
-    }
-    undoDriverSideEffects();
-    text_ = std::ostringstream();
-    SetOutputStream(&text_);
-    JSONReporter::ReportRuns(pending_);
-    return Json::parse(fmt::format("[{}]", text_.str().substr(text_.str().find('{'))));
-  }
-
   const OnRowEnd& onRowEnd_;
-  std::vector<Run> pending_;
-  std::ostringstream text_;
+  std::vector<Entry> entries_;
 };
 
 // clgauge sizes repetitions and writes the outputs, so the library's own ways of doing so are

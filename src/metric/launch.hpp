@@ -24,6 +24,12 @@ constexpr bool ignoresEvents(Span span) { return span == Span::Host || span == S
 // Mesa's llvmpipe silently ends a work-item's loops after 65,535 trips in all.
 constexpr std::uint32_t kMostTrips = 60000;
 
+// What a launch has several of, where that is not work-groups: "4 blocks of 16 MiB a launch".
+struct Pieces {
+  std::string noun;    // "block"
+  std::string detail;  // "of 16 MiB"
+};
+
 // What a row can launch. A launch is grown from one group and one trip towards these limits.
 struct Shape {
   double work = 1;              // bytes, flops or operations of one group in one trip
@@ -32,7 +38,11 @@ struct Shape {
   Span span = Span::Execution;
   std::vector<std::string> variants;  // forms to try; a later one wins only if it is faster...
   double variantMargin = 1.25;        // ...by this factor, which noise must not reach
+  // These four are for the row's label: see metric/label.hpp.
   std::string label;
+  Pieces pieces;
+  std::vector<std::string> variantLabels;  // one for each variant, or none
+  std::size_t groupSize = 0;               // 0 if there is none to tell of
   bool mayFitCache = false;
   std::uint64_t workingSetBytes = 0;  // where the device or the memory cap chose it
   bool brief = false;                 // short launches show its rate, and take less time to size

@@ -21,13 +21,14 @@ std::vector<std::string> valuesBetween(const Bisection& bisection, const Culprit
 
 std::string culpritText(const Bisection& bisection, const Culprit& culprit, const Style& style) {
   const RowComparison& row = culprit.row;
+  const std::string base = culprit.base == 0 ? "the oldest value" : bisection.values[culprit.base];
   std::string text = style.bold(style.paragraph(briefName(row.name))) +
                      style.paragraph("last good: " + bisection.values[culprit.lastGood], 2);
   for (const std::string& value : valuesBetween(bisection, culprit)) {
     text += style.paragraph("no verdict: " + value, 2);
   }
   text += style.paragraph("first bad: " + bisection.values[culprit.firstBad], 2) +
-          style.paragraph("against the oldest value, " + verdictText(row), 2);
+          style.paragraph(fmt::format("against {}, {}", base, verdictText(row)), 2);
   for (const std::string& note : row.notes) text += style.paragraph(note, 4);
   for (const ContextChange& change : culprit.context) {
     if (change.key == "driver_version") text += style.paragraph(describe(change), 4);
@@ -57,6 +58,7 @@ std::string bisectionJson(const Bisection& bisection) {
     rows.push_back({{"name", row.name},
                     {"last_good", printable(bisection.values[culprit.lastGood])},
                     {"first_bad", printable(bisection.values[culprit.firstBad])},
+                    {"against", printable(bisection.values[culprit.base])},
                     {"undecided", valuesBetween(bisection, culprit)},
                     {"verdict", nameOf(row.verdict)},
                     {"change", row.change ? Json(*row.change) : Json()},

@@ -1,18 +1,32 @@
 #include "results/result_writer.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 
 #include "common/text.hpp"
+#include "results/entries.hpp"
+#include "results/row_name.hpp"
 
 namespace clgauge {
 namespace {
 
-void addPeak(Json& object, const std::optional<Peak>& peak) {
-  if (!peak) return;
-  object["peak"] = peak->value;
-  object["peak_kind"] = nameOf(peak->kind);
-  object["peak_source"] = peak->source;
-  if (peak->passMark) object["pass_mark"] = *peak->passMark;
+// A row's name without the values of its arguments, which are its whole numbers.
+std::string familyOf(const std::string& row) {
+  RowName name = RowName::parse(row);
+  for (Parameter& parameter : name.parameters) {
+    if (parameter.isWholeNumber()) parameter.value.clear();
+  }
+  return name.brief();
+}
+
+std::string indented(const Json& value, std::size_t depth) {
+  std::string text;
+  for (const char letter : value.dump(2)) {
+    text += letter;
+    if (letter == '\n') text.append(2 * depth, ' ');
+  }
+  return text;
 }
 
 Json summaryOf(const Result& result) {
@@ -22,7 +36,7 @@ Json summaryOf(const Result& result) {
                   {"unit", headline.unit.name},
                   {"row", headline.row},
                   {"cv", headline.cv}};
-    addPeak(entry, headline.peak);
+    setPeakKeys(entry, headline.peak);
     if (!headline.shareOf.empty()) entry["share_of"] = headline.shareOf;
     if (headline.derived) entry["derived"] = true;
     summary[headline.key] = std::move(entry);
@@ -64,27 +78,6 @@ Json metricsOf(const Result& result) {
   return metrics;
 }
 
-}  // namespace
-
-void addRowKeys(Json& entry, const Row& row) {
-  entry["label"] = row.label;
-  entry["unit"] = row.unit.name;
-  if (!row.variant.empty()) entry["variant"] = row.variant;
-  addPeak(entry, row.peak);
-  if (row.mayFitCache) entry["may_fit_cache"] = true;
-  if (!row.throttled.empty()) entry["throttled"] = row.throttled;
-  if (row.workingSetBytes != 0) entry["working_set_bytes"] = row.workingSetBytes;
-  if (!row.timer.empty()) entry["timer"] = row.timer;
-  const std::size_t repetition = entry.value("repetition_index", row.repetitions);
-  for (const auto& [key, values] : row.counters) {
-    if (values.size() == 1) {
-      entry.emplace(key, values.front());
-    } else if (repetition < values.size()) {
-      entry.emplace(key, values[repetition]);
-    }
-  }
-}
-
 Json keysAfterBenchmarks(const Result& result) {
   Json keys = {{"summary", summaryOf(result)},
                {"metrics", metricsOf(result)},
@@ -95,6 +88,8 @@ Json keysAfterBenchmarks(const Result& result) {
   return keys;
 }
 
+}  // namespace
+
 bool addWarning(Result& result, Warning warning) {
   warning.text = printable(warning.text);
   const auto isSame = [&](const Warning& known) { return known.text == warning.text; };
@@ -103,6 +98,57 @@ bool addWarning(Result& result, Warning warning) {
   joined += (joined.empty() ? "" : " | ") + warning.text;
   result.warnings.push_back(std::move(warning));
   return true;
+}
+
+void ResultDocument::add(Row row, Json entries) {
+  // compare.py sorts by the two indices.
+  Family& family =
+      families_.try_emplace(familyOf(row.name), Family{families_.size()}).first->second;
+  Written& all = all_[row.name] = {};
+  Written& aggregates = aggregates_[row.name] = {};
+  for (Json& entry : entries) {
+    entry["family_index"] = family.index;
+    entry["per_family_instance_index"] = family.rows;
+    setRowKeys(entry, row);
+    const std::string text = "\n    " + indented(entry, 2);
+    for (Written* list : {&all, &aggregates}) {
+      if (list == &aggregates && entry["run_type"] != "aggregate") continue;
+      list->text += (list->text.empty() ? "" : ",") + text;
+      list->entries.push_back(entry);
+    }
+  }
+  ++family.rows;
+  result.rows.push_back(std::move(row));
+}
+
+const ResultDocument::Written& ResultDocument::written(const Row& row, bool aggregatesOnly) const {
+  const Written& aggregates = aggregates_.at(row.name);
+  // As in the library, repetitions stand in for aggregates that a row doesn't have.
+  return aggregatesOnly && !aggregates.entries.empty() ? aggregates : all_.at(row.name);
+}
+
+const Json& ResultDocument::entriesOf(const Row& row, bool aggregatesOnly) const {
+  return written(row, aggregatesOnly).entries;
+}
+
+std::string ResultDocument::json(bool aggregatesOnly) const {
+  Json context = host_;
+  for (const auto& [key, value] : result.context) context[key] = value;
+  std::vector<std::string_view> rows;
+  rows.reserve(result.rows.size());
+  for (const Row& row : result.rows) rows.emplace_back(written(row, aggregatesOnly).text);
+  // The rest of the file, less its opening brace.
+  const std::string rest = keysAfterBenchmarks(result).dump(2).substr(1);
+  return fmt::format("{{\n  \"context\": {},\n  \"benchmarks\": [{}\n  ],{}\n",
+                     indented(context, 1), fmt::join(rows, ","), rest);
+}
+
+std::string resultJson(const Result& result) {
+  ResultDocument document;
+  document.result = result;
+  document.result.rows.clear();
+  for (const Row& row : result.rows) document.add(row, entriesOfSamples(row));
+  return document.json();
 }
 
 }  // namespace clgauge

@@ -2,7 +2,7 @@
 
 namespace clgauge {
 
-// The counter of a row whose repetitions are single launches, taken in turns with another set-up's.
+// The counter of a row whose repetitions were taken in turns with another side's.
 constexpr const char* kTurnCounter = "turn";
 
 }  // namespace clgauge

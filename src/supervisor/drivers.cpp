@@ -16,21 +16,38 @@ Drivers load(WorkerSpec spec) {
   const Message answer = drivers.worker->ask({{"request", "list"}});
   answer.at("platforms").get_to(drivers.platforms);
   answer.at("warnings").get_to(drivers.warnings);
+  drivers.libraries = answer.value("libraries", std::vector<std::string>(drivers.platforms.size()));
   drivers.whyNoDevice = answer.value("why_no_device", "");
   return drivers;
 }
 
-// A folder of vendor files is the one way to choose drivers that every loader knows.
-Drivers loadOnly(const std::vector<InstalledDriver>& chosen, WorkerSpec spec) {
-  const auto folder = std::make_shared<TemporaryFolder>();
-  for (std::size_t index = 0; index < chosen.size(); ++index) {
-    replaceFile(folder->path() / fmt::format("{:03}.icd", index), chosen[index].library + '\n');
+// A folder of vendor files is the one way to choose drivers that every loader knows. Khronos's
+// takes their order from the list.
+WorkerSpec withOnly(const std::vector<InstalledDriver>& chosen, WorkerSpec spec) {
+  spec.vendorFiles = std::make_shared<TemporaryFolder>();
+  std::vector<std::string> libraries;
+  for (const InstalledDriver& driver : chosen) {
+    replaceFile(spec.vendorFiles->path() / fmt::format("{:03}.icd", libraries.size()),
+                driver.library + '\n');
+    libraries.push_back(driver.library);
   }
-  spec.environment["OCL_ICD_VENDORS"] = folder->path().string() + '/';
+  spec.environment["OCL_ICD_VENDORS"] = spec.vendorFiles->path().string() + '/';
+  spec.environment["OCL_ICD_FILENAMES"] = fmt::format("{}", fmt::join(libraries, ":"));
+  return spec;
+}
+
+// ocl-icd also takes a vendor file or a library in OCL_ICD_VENDORS, and then loads only that.
+// Khronos's loader would pass over it without a word, and some of its builds need the last slash.
+WorkerSpec forEitherLoader(WorkerSpec spec) {
+  const std::filesystem::path vendors = valueOf(spec.wholeEnvironment(), "OCL_ICD_VENDORS");
+  if (vendors.empty()) return spec;
+  if (std::error_code none; is_directory(vendors, none)) {
+    spec.environment["OCL_ICD_VENDORS"] = vendors / "";
+    return spec;
+  }
   spec.environment["OCL_ICD_FILENAMES"] = "";
-  Drivers drivers = load(std::move(spec));
-  drivers.vendorFiles = folder;
-  return drivers;
+  const auto named = installedDrivers(spec.wholeEnvironment());
+  return named.front().library.empty() ? spec : withOnly(named, spec);
 }
 
 std::string failureOf(const std::vector<InstalledDriver>& drivers, const WorkerLost& lost) {
@@ -47,7 +64,8 @@ std::vector<Device> Drivers::devices() const {
   return all;
 }
 
-Drivers loadDrivers(WorkerSpec spec) {
+Drivers loadDrivers(const WorkerSpec& given) {
+  const WorkerSpec spec = forEitherLoader(given);
   std::vector<InstalledDriver> suspects = installedDrivers(spec.wholeEnvironment());
   try {
     return load(spec);
@@ -60,7 +78,7 @@ Drivers loadDrivers(WorkerSpec spec) {
   std::vector<std::string> broken;
   for (const InstalledDriver& driver : suspects) {
     try {
-      loadOnly({driver}, spec);
+      load(withOnly({driver}, spec));
       good.push_back(driver);
     } catch (const WorkerLost& lost) {
       failures.push_back(failureOf({driver}, lost));
@@ -68,7 +86,7 @@ Drivers loadDrivers(WorkerSpec spec) {
     }
   }
   try {
-    Drivers drivers = loadOnly(good, std::move(spec));
+    Drivers drivers = load(withOnly(good, spec));
     if (!failures.empty() && !drivers.whyNoDevice.empty()) {
       throw std::runtime_error(fmt::format("{}", fmt::join(failures, "; ")));
     }
@@ -85,6 +103,36 @@ Drivers loadDrivers(WorkerSpec spec) {
     throw std::runtime_error(failureOf(good, lost) +
                              ". Each loads alone, so choose one with OCL_ICD_VENDORS");
   }
+}
+
+std::string namedDrivers(const WorkerSpec& spec) {
+  std::vector<std::string> settings;
+  for (const char* name : {"OCL_ICD_VENDORS", "OCL_ICD_FILENAMES", "OPENCL_VENDOR_PATH"}) {
+    const std::string value = valueOf(spec.environment, name);
+    if (!value.empty()) settings.push_back(fmt::format("{}={}", name, value));
+  }
+  return fmt::format("{}", fmt::join(settings, " "));
+}
+
+Drivers loadNamedDrivers(WorkerSpec spec) {
+  const std::string named = namedDrivers(spec);
+  const std::string filenames = spec.environment["OCL_ICD_FILENAMES"];
+  const bool namesVendors = !spec.environment["OCL_ICD_VENDORS"].empty();
+  if (!namesVendors || !filenames.empty()) {
+    const bool onlyListed = !namesVendors && !filenames.empty();
+    spec = withOnly(
+        onlyListed ? driversListedIn(filenames) : installedDrivers(spec.wholeEnvironment()), spec);
+  }
+  std::string trouble;
+  try {
+    Drivers drivers = load(forEitherLoader(spec));
+    // Another driver of the folder must not stand in for one that doesn't load.
+    if (!drivers.platforms.empty() && drivers.warnings.empty()) return drivers;
+    trouble = drivers.warnings.empty() ? drivers.whyNoDevice : drivers.warnings.front();
+  } catch (const WorkerLost& lost) {
+    trouble = lost.what();
+  }
+  throw InputError(fmt::format("cannot load the driver of {}: {}", named, trouble));
 }
 
 void steadyPocl(WorkerSpec& spec) {

@@ -1,15 +1,18 @@
 #include "supervisor/outputs.hpp"
 
 #include <fmt/chrono.h>
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
+#include <array>
 #include <ctime>
 #include <system_error>
 
 #include "common/errors.hpp"
 #include "common/text.hpp"
+#include "metric/metric.hpp"
+#include "render/escape.hpp"
+#include "render/run_summary.hpp"
 #include "results/row_name.hpp"
-#include "supervisor/closing_text.hpp"
 #include "system/terminal.hpp"
 
 namespace clgauge {
@@ -17,6 +20,55 @@ namespace {
 
 std::string cannotWrite(const std::string& what, const std::system_error& error) {
   return fmt::format("cannot write {}: {}", what, error.code().message());
+}
+
+std::size_t longestName(const Result& result) {
+  std::size_t longest = 0;
+  if (!result.requested) return longest;
+  for (const std::string& row : *result.requested)
+    longest = std::max(longest, briefName(row).size());
+  return longest;
+}
+
+// All that follows the rows on the console.
+std::string closingText(const Result& result, const Style& style) {
+  Titles titles;
+  for (const Metric& metric : catalogue()) titles[metric.name] = metric.title;
+  return runDetails(result, style) + runSummary(result, titles, style);
+}
+
+std::string plainText(const Result& result) {
+  RunText plain({}, longestName(result));
+  std::string text = plain.header(result);
+  for (const Row& row : result.rows) text += plain.line(row);
+  for (const Omission& omission : result.omitted) text += plain.line(omission);
+  return text + closingText(result, {});
+}
+
+std::string csvText(const ResultDocument& document, bool aggregatesOnly) {
+  // The library's own columns, then every counter that any row can have.
+  constexpr std::array kColumns = {
+      "name",           "iterations",       "real_time",        "cpu_time",
+      "time_unit",      "bytes_per_second", "items_per_second", "label",
+      "error_occurred", "error_message",    "per_cycle",        "cycles"};
+  std::string text = fmt::format("{}\n", fmt::join(kColumns, ","));
+  for (const Row& row : document.result.rows) {
+    for (const Json& entry : document.entriesOf(row, aggregatesOnly)) {
+      std::vector<std::string> cells;
+      for (const char* column : kColumns) {
+        const Json cell = entry.value(column, Json(""));
+        cells.push_back(cell.is_string() ? escapeCsv(cell.get<std::string>()) : cell.dump());
+      }
+      text += fmt::format("{}\n", fmt::join(cells, ","));
+    }
+  }
+  return text;
+}
+
+std::string wholeText(const ResultDocument& document, Format format, bool aggregatesOnly) {
+  if (format == Format::Console) return plainText(document.result);
+  return format == Format::CsvText ? csvText(document, aggregatesOnly)
+                                   : document.json(aggregatesOnly);
 }
 
 }  // namespace
@@ -27,8 +79,10 @@ void Outputs::requireWritable(const std::filesystem::path& file) try {
   throw InputError(cannotWrite("--benchmark_out=" + file.string(), error));
 }
 
-Outputs::Outputs(OutputSettings settings, const ResultDocument& document, std::size_t nameColumns)
-    : settings_(std::move(settings)), document_(document), console_(settings_.style, nameColumns) {
+Outputs::Outputs(OutputSettings settings, const ResultDocument& document)
+    : settings_(std::move(settings)),
+      document_(document),
+      console_(settings_.style, longestName(document.result)) {
   requireWritable(settings_.file);
   try {
     if (isStream(settings_.file)) stream_ = Descriptor::appendingTo(settings_.file);
@@ -40,11 +94,7 @@ Outputs::Outputs(OutputSettings settings, const ResultDocument& document, std::s
 Outputs::~Outputs() { clearLiveLine(); }
 
 std::string Outputs::fileText() const {
-  return document_.text(settings_.fileFormat, settings_.fileAggregatesOnly);
-}
-
-std::string Outputs::outputText() const {
-  return document_.text(settings_.format, settings_.aggregatesOnly);
+  return wholeText(document_, settings_.fileFormat, settings_.fileAggregatesOnly);
 }
 
 void Outputs::print(const std::string& text) {
@@ -60,7 +110,7 @@ void Outputs::warn(const std::string& message) { printMessage(prefix() + message
 
 void Outputs::show(const std::string& consoleText) {
   if (settings_.format != Format::Console) return;
-  if (isOneOfSeveral()) {
+  if (settings_.isOneOfSeveral()) {
     heldBack_ += consoleText;
   } else {
     print(consoleText);
@@ -69,15 +119,19 @@ void Outputs::show(const std::string& consoleText) {
 
 void Outputs::showHeader() { show(console_.header(document_.result)); }
 
-void Outputs::show(const Row& row) { show(console_.line(row)); }
+void Outputs::add(const Row& row) {
+  show(console_.line(row));
+  save();
+}
 
-void Outputs::show(const Omission& omission) {
+void Outputs::add(const Omission& omission) {
   show(console_.line(omission));
   const bool onConsole =
-      settings_.format == Format::Console && !settings_.silent && !isOneOfSeveral();
+      settings_.format == Format::Console && !settings_.silent && !settings_.isOneOfSeveral();
   if (omission.status == OmissionStatus::Failed && !(onConsole && isTerminal(Stream::Output))) {
     warn(fmt::format("{} failed: {}", briefName(omission.name), omission.reason));
   }
+  save();
 }
 
 void Outputs::showProgress(const std::string& progress, double plannedSeconds) {
@@ -114,8 +168,8 @@ std::optional<std::string> Outputs::finish() {
   save();
   print(settings_.format == Format::Console
             ? heldBack_ + closingText(document_.result, settings_.style) +
-                  (isOneOfSeveral() ? "\n" : "")
-            : outputText());
+                  (settings_.isOneOfSeveral() ? "\n" : "")
+            : wholeText(document_, settings_.format, settings_.aggregatesOnly));
   try {
     if (stream_) writeAll(stream_->number(), fileText());
   } catch (const std::system_error& error) {

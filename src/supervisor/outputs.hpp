@@ -6,12 +6,14 @@
 #include <string>
 
 #include "render/run_text.hpp"
+#include "results/result_writer.hpp"
 #include "supervisor/console.hpp"
-#include "supervisor/result_document.hpp"
 #include "system/files.hpp"
 #include "system/wall_clock.hpp"
 
 namespace clgauge {
+
+enum class Format { Console, JsonText, CsvText };
 
 struct OutputSettings {
   Format format = Format::Console;
@@ -22,6 +24,8 @@ struct OutputSettings {
   bool fileAggregatesOnly = false;
   bool silent = false;  // nothing goes to standard output
   std::string device;   // its selector, where it is one of several
+
+  bool isOneOfSeveral() const { return !device.empty(); }
 };
 
 // Where a run goes: standard output, the result file, and progress and warnings on standard error.
@@ -29,7 +33,7 @@ struct OutputSettings {
 // the end. So does the console with several devices, whose lines would otherwise be mixed.
 class Outputs {
  public:
-  Outputs(OutputSettings settings, const ResultDocument& document, std::size_t nameColumns);
+  Outputs(OutputSettings settings, const ResultDocument& document);
   Outputs(const Outputs&) = delete;
   Outputs& operator=(const Outputs&) = delete;
   ~Outputs();
@@ -37,11 +41,10 @@ class Outputs {
   // Throws the InputError that the constructor would.
   static void requireWritable(const std::filesystem::path& file);
 
-  bool isOneOfSeveral() const { return !settings_.device.empty(); }
-
   void showHeader();
-  void show(const Row& row);
-  void show(const Omission& omission);
+  // These two show what the document has gained, and save it.
+  void add(const Row& row);
+  void add(const Omission& omission);
   void warn(const std::string& message);
 
   // On a terminal, a line that replaces the last one. Elsewhere a plain line, about once a minute,
@@ -53,11 +56,10 @@ class Outputs {
   std::optional<std::string> finish();
 
  private:
-  std::string prefix() const { return isOneOfSeveral() ? settings_.device + ": " : ""; }
+  std::string prefix() const { return settings_.isOneOfSeveral() ? settings_.device + ": " : ""; }
   void show(const std::string& consoleText);
   void print(const std::string& text);
   std::string fileText() const;
-  std::string outputText() const;
 
   OutputSettings settings_;
   const ResultDocument& document_;

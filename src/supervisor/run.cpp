@@ -5,9 +5,10 @@
 #include <future>
 #include <list>
 
+#include "analysis/verdict/run_verdict.hpp"
+#include "measure/google_benchmark.hpp"
 #include "render/run_summary.hpp"
-#include "results/result_writer.hpp"
-#include "supervisor/device_supervisor.hpp"
+#include "supervisor/device_runner.hpp"
 #include "supervisor/result_file_name.hpp"
 #include "supervisor/run_context.hpp"
 #include "system/supervision.hpp"
@@ -21,10 +22,10 @@ using EarlierFiles = std::vector<ResultFileName::EarlierFile>;
 void writeUnfinished(const RunRequest& request, const ResultFileName::EarlierFile& file,
                      const std::string& reason) {
   if (file.path.empty() || isStream(file.path)) return;
-  ResultDocument document(0);
+  ResultDocument document(hostContext());
   document.result.context = unfinishedContext(file.device);
   addWarning(document.result, {WarningCode::EndedEarly, reason});
-  Outputs({.file = file.path, .fileFormat = request.outputs.fileFormat}, document, 0).save();
+  Outputs({.file = file.path, .fileFormat = request.outputs.fileFormat}, document).save();
 }
 
 // The files that are left to stand for the devices which a failed run should have measured.
@@ -61,18 +62,35 @@ std::vector<Device> chooseDevices(const RunRequest& request, const std::vector<D
   return devices;
 }
 
+// Of two devices' exit codes: a failure outranks a lack of an answer, though its number is lower.
+ExitCode worseOf(ExitCode one, ExitCode other) {
+  const auto rank = [](ExitCode code) {
+    return code == ExitCode::NoAnswer ? 0.5 : static_cast<int>(code);
+  };
+  return rank(one) < rank(other) ? other : one;
+}
+
+RunRequest partOfDevice(RunRequest request, const DeviceFacts& device, bool oneOfSeveral) {
+  if (!oneOfSeveral) return request;
+  request.outputs.device = device.selector();
+  std::string& dumps = request.settings.dumpFolder;
+  if (!dumps.empty()) dumps += fmt::format("/{}_{}", device.platformIndex, device.deviceIndex);
+  return request;
+}
+
 // One device's trouble is told, and costs the others nothing.
-ExitCode runOneOfSeveral(DeviceSupervisor& device, DeviceTurns& turns) {
+ExitCode runOneOfSeveral(DeviceRunner& device, SharedHost& host) {
   ExitCode code = ExitCode::Failed;
   try {
-    code = device.run(nullptr, turns);
+    device.run(nullptr, host);
+    code = verdictOfRun(device.result()).exitCode();
   } catch (const Interrupted&) {
     // The signal ends the process once every device has written its outputs.
   } catch (const std::exception& error) {
     device.tell(error.what());
     if (dynamic_cast<const InputError*>(&error) != nullptr) code = ExitCode::BadInput;
   }
-  turns.together.arrive_and_drop();
+  host.together.arrive_and_drop();
   return code;
 }
 
@@ -108,13 +126,12 @@ RunOutcome runRows(RunRequest request) {
 
   name.removeFileOfNoDevice();
   RunOutcome outcome;
-  std::list<DeviceSupervisor> supervisors;
+  std::list<DeviceRunner> runners;
   for (const Device& device : devices) {
-    OutputSettings outputs = request.outputs;
-    outputs.file = name.of(device.facts);
-    if (devices.size() > 1) outputs.device = device.facts.selector();
-    if (!outputs.file.empty()) outcome.files.push_back(outputs.file);
-    supervisors.emplace_back(request, drivers, device.facts, outputs);
+    RunRequest part = partOfDevice(request, device.facts, devices.size() > 1);
+    part.outputs.file = name.of(device.facts);
+    if (!part.outputs.file.empty()) outcome.files.push_back(part.outputs.file);
+    runners.emplace_back(std::move(part), drivers, device.facts);
   }
   for (const auto& file : earlier) {
     const auto listed = drivers.devices();
@@ -128,20 +145,21 @@ RunOutcome runRows(RunRequest request) {
     outcome.files.push_back(file.path);
   }
 
-  DeviceTurns turns(devices.size());
+  SharedHost host(devices.size());
   if (devices.size() == 1) {
-    outcome.exitCode = supervisors.front().run(std::move(drivers.worker), turns);
+    runners.front().run(std::move(drivers.worker), host);
+    outcome.exitCode = verdictOfRun(runners.front().result()).exitCode();
     return outcome;
   }
   drivers.worker.reset();
   std::vector<std::future<ExitCode>> running;
-  for (DeviceSupervisor& device : supervisors) {
+  for (DeviceRunner& device : runners) {
     running.push_back(
-        std::async(std::launch::async, runOneOfSeveral, std::ref(device), std::ref(turns)));
+        std::async(std::launch::async, runOneOfSeveral, std::ref(device), std::ref(host)));
   }
-  for (auto& code : running) outcome.exitCode = std::max(outcome.exitCode, code.get());
+  for (auto& code : running) outcome.exitCode = worseOf(outcome.exitCode, code.get());
   std::vector<const Result*> results;
-  for (DeviceSupervisor& device : supervisors) results.push_back(&device.result());
+  for (const DeviceRunner& device : runners) results.push_back(&device.result());
   // Each device has already told of a standard output that can't be written.
   if (!request.outputs.silent) {
     tryWriteAll(kStandardOutput, devicesSummary(results, request.outputs.style));

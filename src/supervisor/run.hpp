@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -14,6 +15,8 @@
 
 namespace clgauge {
 
+class Session;
+
 struct RunRequest {
   std::vector<SelectedRow> rows;
   std::string devices;  // as --device gives them
@@ -23,6 +26,8 @@ struct RunRequest {
   std::optional<SpecTable> spec;
   Context userContext;
   bool needsAccelerator = false;  // "all" never falls back to a CPU
+  // Called on each device's thread. True if it has asked for rows again: see Session::again.
+  std::function<bool(Session&)> afterLastRow;
 };
 
 struct RunOutcome {

@@ -16,6 +16,7 @@ struct WorkerSpec {
   std::map<std::string, std::string> environment;  // on top of this process's
   std::filesystem::path errors;  // takes all that the worker prints; standard error if empty
   double timeoutSeconds = 60;    // for one call into the driver
+  std::shared_ptr<TemporaryFolder> vendorFiles;  // if the environment names a folder made for it
 
   std::map<std::string, std::string> wholeEnvironment() const;
 };

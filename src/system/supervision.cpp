@@ -39,7 +39,7 @@ void Supervision::throwIfSignalled() {
   if (receivedSignal != 0) throw Interrupted("interrupted (" + signalName(receivedSignal) + ")");
 }
 
-ProcessEnd Supervision::run(const ProcessSpec& spec) const {
+ProcessEnd Supervision::run(const ProcessSpec& spec) {
   Process child(spec);
   for (;;) {
     const auto end = child.waitFor(0.1);

@@ -24,7 +24,7 @@ class Supervision {
 
   static void throwIfSignalled();
 
-  ProcessEnd run(const ProcessSpec& spec) const;
+  static ProcessEnd run(const ProcessSpec& spec);
 
  private:
   std::vector<int> heldSignals_;

@@ -1,12 +1,11 @@
 #include "worker/turns.hpp"
 
+#include <algorithm>
 #include <ctime>
+#include <numeric>
 #include <thread>
 
 #include "common/median.hpp"
-#include "device/device_context.hpp"
-#include "device/kernel_files.hpp"
-#include "results/sample_document.hpp"
 #include "results/turn_counter.hpp"
 #include "system/wall_clock.hpp"
 
@@ -16,13 +15,6 @@ namespace {
 constexpr const char* kNoRoom = "the driver has too little memory for both sides at once";
 
 Message noTurns(const char* reason) { return {{"no_turns", reason}}; }
-
-// Another build's supervisor cannot know these.
-Message identity() {
-  return {{"clgauge_version", programVersion()},
-          {"kernel_hash", kernelHash()},
-          {"compiler_options", kCompilerOptions}};
-}
 
 // Whether this process stays busy while it has nothing to do.
 bool spinsWhenIdle() {
@@ -99,17 +91,23 @@ Message TurnServer::prepare(RowState& row, const Launch& launch) {
   return Message::object();
 }
 
-Message TurnServer::launch(RowState& row) {
+Message TurnServer::launch(RowState& row, Statistic statistic) {
   RowMeasurer& measurer = run_.measurer();
   // The other side's turn has emptied the caches and let this side's threads fall asleep. That
   // would be most of a very short launch, so one that does not count comes first.
   constexpr double kShortSeconds = 250e-6;
   const bool isShort = !seconds_.empty() && seconds_.back() < kShortSeconds;
   if (isShort || row.metric->memory == MemoryUse::Fixed) measurer.launchInTurn(row);
-  const auto seconds = measurer.launchInTurn(row);
-  if (!seconds) return troubleOf(row);
-  seconds_.push_back(*seconds);
-  return {{"seconds", *seconds}};
+  std::vector<double> launches;
+  while (launches.size() < row.plan->launches) {
+    const auto seconds = measurer.launchInTurn(row);
+    if (!seconds) return troubleOf(row);
+    launches.push_back(*seconds);
+  }
+  const double mean =
+      std::reduce(launches.begin(), launches.end()) / static_cast<double>(launches.size());
+  seconds_.push_back(statistic == Statistic::Fastest ? std::ranges::min(launches) : mean);
+  return {{"seconds", seconds_.back()}};
 }
 
 Message TurnServer::release(RowState& row) {
@@ -129,18 +127,16 @@ Message TurnServer::release(RowState& row) {
   measured.median = medianOf(measured.samples);
   const double median = measured.median * unit.scale;
   measured.realTime = 1e9 * (unit.isRate() ? work / median : median);
-  const Result result{.context = {{"clgauge_format", std::string(kFormatVersion)}},
-                      .rows = {measured}};
-  return {{"document", documentOf(result).dump()}};
+  return {{"document", Json{{"benchmarks", entriesOfSamples(measured)}}.dump()}};
 }
 
 Message TurnServer::serve(const Message& request) {
   const std::string name = request.at("request");
-  if (name == "identify") return identity();
   if (name == "size") return size(begin(request));
   if (name == "touch") return touch(request);
   if (name == "prepare") return prepare(begin(request), request.at("launch"));
-  if (name == "launch" && !rows_.empty()) return launch(rows_.back());
+  if (name == "launch" && !rows_.empty())
+    return launch(rows_.back(), request.value("statistic", Statistic::Mean));
   if (name == "release" && !rows_.empty()) return release(rows_.back());
   throw std::logic_error("unexpected request " + name);
 }

@@ -8,8 +8,9 @@
 
 namespace clgauge {
 
-// The requests by which a supervisor gives a worker its turn, one launch at a time. An answer with
-// "omission" says that the row failed, and one with "no_turns" that it needs a process to itself.
+// The requests by which a supervisor gives a worker its turn, one repetition at a time. An answer
+// with "omission" says that the row failed, and one with "no_turns" that it needs a process to
+// itself.
 class TurnServer {
  public:
   explicit TurnServer(DeviceRun& run) : run_(run) {}
@@ -21,7 +22,7 @@ class TurnServer {
   Message size(RowState& row);
   Message touch(const Message& request);
   Message prepare(RowState& row, const Launch& launch);
-  Message launch(RowState& row);
+  Message launch(RowState& row, Statistic statistic);
   Message release(RowState& row);
 
   DeviceRun& run_;

@@ -2,8 +2,13 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
+#include "common/text.hpp"
 #include "device/driver_advice.hpp"
+#include "device/driver_library.hpp"
 #include "device/installed_drivers.hpp"
+#include "device/kernel_files.hpp"
 #include "measure/device_run.hpp"
 #include "system/channel.hpp"
 #include "system/driver_side_effects.hpp"
@@ -27,6 +32,7 @@ class Worker {
     if (name == "list") return list();
     if (name == "properties") return listProperties(platforms_, request);
     if (name == "open") return open(request.at("device"), request.at("settings"));
+    if (name == "identify") return identify();
     if (name == "build_ahead") return buildAhead(request.at("rows"));
     if (name == "measure") return measure(request.at("rows"), request.at("interleave"));
     if (name == "finish") return finish();
@@ -49,6 +55,8 @@ class Worker {
     platforms_ = discoverPlatforms();
     undoDriverSideEffects();
     Message answer = {{"platforms", platforms_}, {"warnings", Message::array()}};
+    for (const Platform& platform : platforms_)
+      answer["libraries"].push_back(driverLibraryOf(platform));
     if (devicesOf(platforms_).empty()) answer["why_no_device"] = whyNoDevice(platforms_);
     if (!platforms_.empty() && platforms_.size() < installedDrivers(ownEnvironment()).size()) {
       answer["warnings"] = unloadableDrivers();
@@ -69,10 +77,22 @@ class Worker {
       run_.emplace(device, settings,
                    [this](const Warning& warning) { notify("warning", warning); });
       turns_.emplace(*run_);
+      platform_ = &platforms_.at(facts.platformIndex);
       return run_->context();
     }
     throw NoDeviceError(
         fmt::format("{} is gone: {} no longer lists it", wanted.name, wanted.platformName));
+  }
+
+  // The supervisor may be of another build, and never sees the driver.
+  Message identify() const {
+    Context context = {{"clgauge_version", std::string(programVersion())},
+                       {"kernel_hash", std::string(kernelHash())},
+                       {"compiler_options", kCompilerOptions},
+                       {"driver_library", printable(driverLibraryOf(*platform_))},
+                       {"driver_build_id", driverBuildIdOf(*platform_)}};
+    std::erase_if(context, [](const auto& entry) { return entry.second.empty(); });
+    return context;
   }
 
   Message buildAhead(const std::vector<std::string>& names) {
@@ -92,7 +112,7 @@ class Worker {
                                         notify("began", {{"row", row.name.full()}});
                                       },
                                   .windowEnded =
-                                      [&](const RowState&, const Json& entry) {
+                                      [&](const Json& entry) {
                                         notify("window", {{"entry", entry.dump()}});
                                       },
                                   .ended =
@@ -106,7 +126,8 @@ class Worker {
     // The rows stay, because the device's monitor knows them by their addresses.
     std::vector<RowState>& rows = rows_.emplace_back();
     for (const std::string& name : names) rows.push_back({findRow(catalogue(), name)});
-    if (interleave) {
+    const auto takesWindows = [](const RowState& row) { return row.metric->windowSeconds > 0; };
+    if (interleave && std::none_of(rows.begin(), rows.end(), takesWindows)) {
       run_.value().measureInterleaved(rows, listener);
     } else {
       for (RowState& row : rows) run_.value().measure(row, listener);
@@ -121,6 +142,7 @@ class Worker {
 
   Channel& channel_;
   std::vector<Platform> platforms_;
+  const Platform* platform_ = nullptr;  // of the open device
   std::vector<std::vector<RowState>> rows_;
   std::optional<DeviceRun> run_;
   std::optional<TurnServer> turns_;

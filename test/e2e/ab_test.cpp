@@ -12,47 +12,55 @@ namespace {
 namespace fs = std::filesystem;
 using testing::HasSubstr;
 
-// Stands in for a measuring run, so that the figures are known: it logs how it was called, runs
-// $FIRST, writes a row that took $TIME, and runs $LAST.
-constexpr const char* kStandIn = R"(#!/bin/sh
-echo "$TIME $CLGAUGE_DEVICE $*" | sed 's/ *--benchmark_out.*//' >> "$0.log"
-eval "$FIRST"
-for word; do case $word in --benchmark_out=*) out=${word#*=};; esac; done
-echo '{"benchmarks": [{"name": "row", "real_time": '"$TIME}]}" > "$out"
-eval "$LAST"
-)";
-
+// Its sides are test/support/posed-worker.sh, so that the figures are known.
 class Ab : public testing::Test {
  protected:
-  Ab() {
-    writeFile(program, kStandIn);
-    fs::permissions(program, fs::perms::owner_all);
-    fs::create_directory(scratch);
-  }
-
+  Ab() { fs::create_directory(scratch); }
   ~Ab() override { EXPECT_TRUE(fs::is_empty(scratch)); }
 
-  Words withStandIn(const Words& more) const {
-    Words words = {"ab", "--a=--program=" + program, "--b=--program=" + program, "--rounds=2",
-                   "--turns=process"};
-    words.insert(words.end(), more.begin(), more.end());
-    return words;
+  Environment environment() const { return {{"TMPDIR", scratch}}; }
+
+  Outcome posed(Words words) const {
+    Environment variables = environment();
+    variables.insert({{"LOG", log}, {"POSED_MEASURING", R"(echo "${POSED_TIME:-1}" >> "$LOG")"}});
+    return runBench(std::move(words), variables);
   }
 
-  Environment environment() const { return {{"TMPDIR", scratch}, {"TIME", "1"}}; }
-  Outcome ab(const Words& more) const { return runBench(withStandIn(more), environment()); }
+  Outcome ab(const Words& more, const std::string& limit = "--rounds=2") const {
+    Words words = {"ab", "--a=--program=" + program, "--b=--program=" + program, limit};
+    words.insert(words.end(), more.begin(), more.end());
+    return posed(words);
+  }
+
+  std::string script(const std::string& name, const std::string& body) const {
+    const fs::path path = folder.path() / name;
+    writeFile(path, "#!/bin/sh\n" + body + '\n');
+    fs::permissions(path, fs::perms::owner_all);
+    return path;
+  }
+
+  // A build for each of these settings.
+  Outcome bisect(const Words& builds, const Words& flags = {}) const {
+    Words words = {"bisect", "--turns=process", "--vary=program", "--format=json"};
+    for (const std::string& settings : builds) {
+      words.push_back(script(fmt::format("v{}", words.size() - 4),
+                             fmt::format("{} exec '{}' \"$@\"", settings, program)));
+    }
+    words.insert(words.end(), flags.begin(), flags.end());
+    return posed(words);
+  }
 
   TemporaryFolder folder;
-  std::string program = folder.path() / "stand-in";
+  std::string program = CLGAUGE_SOURCE_DIR "/test/support/posed-worker.sh";
+  std::string log = folder.path() / "log";
   std::string scratch = folder.path() / "scratch";
   std::string kept = folder.path() / "kept";
 };
 
 TEST_F(Ab, AlternatesInBalancedOrderAndKeepsTheFiles) {
-  const Outcome run = ab({"--b=TIME=2", "--rounds=4", "--keep=" + kept, "--format=json"});
+  const Outcome run = ab({"--b=POSED_TIME=2", "--keep=" + kept, "--format=json"}, "--rounds=4");
   EXPECT_EQ(run.exitCode, 1) << run;
-  EXPECT_EQ(readFile(program + ".log"), "1\n2\n2\n1\n1\n2\n2\n1\n");
-  EXPECT_THAT(run.errors, HasSubstr("round 4 of 4: B then A"));
+  EXPECT_EQ(readFile(log), "1\n2\n2\n1\n1\n2\n2\n1\n");
   EXPECT_EQ(parseStrictJson(run.output).at("rows").at(0).at("verdict"), "regressed");
   EXPECT_EQ(runBench({"compare", kept + "/a", kept + "/b", "--paired", "--format=json"}).output,
             run.output);
@@ -66,42 +74,32 @@ TEST_F(Ab, AlternatesInBalancedOrderAndKeepsTheFiles) {
   EXPECT_THAT(again.errors, HasSubstr("not empty"));
 }
 
-TEST_F(Ab, AlternatesProcessesOfAProgramThatCannotTakeTurns) {
-  const Outcome run =
-      runBench({"ab", "--a=--program=" + program, "--b=--program=" + program, "--b=TIME=1.5"},
-               environment());
-  EXPECT_EQ(run.exitCode, 1) << run;
-  EXPECT_THAT(run.output, HasSubstr("Whole processes alternate, because the program of set-up A"));
-  EXPECT_THAT(run.output, HasSubstr("Pairs of runs: 4."));
-}
-
 TEST_F(Ab, DecidesNothingWhenItsBudgetEndsAtOnce) {
-  const Outcome run = runBench({"ab", "--a=--program=" + program, "--b=--program=" + program,
-                                "--b=TIME=1.5", "--budget=0.001"},
-                               environment());
+  const Outcome run = ab({"--b=POSED_TIME=1.5", "--format=json"}, "--budget=0.001");
   EXPECT_EQ(run.exitCode, 4) << run;
+  EXPECT_EQ(parseStrictJson(run.output).at("rows").at(0).at("verdict"), "inconclusive");
 }
 
 TEST_F(Ab, BisectsOverBuilds) {
-  const auto bisect = [&](const Words& more) {
-    Words words = {"bisect", "--turns=process", "--vary=program", "--format=json"};
-    for (const std::string& time : more) {
-      words.push_back(fmt::format("{}-{}", program, words.size() - 4));
-      writeFile(words.back(), fmt::format("#!/bin/sh\nTIME={} exec '{}' \"$@\"\n", time, program));
-      fs::permissions(words.back(), fs::perms::owner_all);
-    }
-    return runBench(words, environment());
-  };
-  const Outcome found = bisect({"100", "101", "130", "131"});
+  const Outcome found =
+      bisect({"POSED_TIME=100", "POSED_TIME=101", "POSED_TIME=130", "POSED_TIME=131"});
   EXPECT_EQ(found.exitCode, 1) << found;
   const auto row = parseStrictJson(found.output).at("rows").at(0);
-  EXPECT_EQ(row.at("last_good"), program + "-1");
-  EXPECT_EQ(row.at("first_bad"), program + "-2");
+  EXPECT_EQ(row.at("last_good"), (folder.path() / "v1").string());
+  EXPECT_EQ(row.at("first_bad"), (folder.path() / "v2").string());
   EXPECT_NEAR(row.at("change"), 0.3, 1e-9);
-  EXPECT_EQ(bisect({"100", "101"}).exitCode, 0);
-  EXPECT_EQ(bisect({"100"}).exitCode, 2);
+  EXPECT_EQ(bisect({"POSED_TIME=100", "POSED_TIME=101"}).exitCode, 0);
+  EXPECT_EQ(bisect({"POSED_TIME=100", "POSED_TIME=144"}, {"--budget=0.001"}).exitCode, 4);
+  EXPECT_EQ(bisect({""}).exitCode, 2);
   EXPECT_THAT(runBench({"bisect", "1", "2"}).errors, HasSubstr("needs --vary"));
   EXPECT_THAT(runBench({"bisect", "--vary=timer", "host", "sundial"}).errors, HasSubstr("sundial"));
+}
+
+TEST_F(Ab, BisectHasOneBudgetForAllItsComparisons) {
+  const Outcome found = bisect({"", "", "", "POSED_MEASURING=exit"}, {"--budget=0.001"});
+  EXPECT_EQ(found.exitCode, 1) << found;
+  EXPECT_EQ(parseStrictJson(found.output).at("rows").at(0).at("undecided").size(), 2U);
+  EXPECT_EQ(readFile(log), "1\n");
 }
 
 // Two rounds on PoCL, with the stand-in layers under both sides.
@@ -119,7 +117,8 @@ class AbOnPocl : public Ab {
                    "--format=json",
                    "--threshold=1000",
                    "--benchmark_filter=" + filter,
-                   "--benchmark_dry_run",
+                   "--benchmark_repetitions=8",
+                   "--benchmark_min_time=1x",
                    "--max_memory=32M",
                    "--keep=" + kept};
     words.insert(words.end(), more.begin(), more.end());
@@ -132,8 +131,11 @@ class AbOnPocl : public Ab {
 };
 
 TEST_F(AbOnPocl, TakesTurnsAtTheSameWork) {
+  const std::string peaks = folder.path() / "peaks.csv";
+  writeFile(peaks, "metric,peak,unit\nlmem_readbw,123456,GB/s\n");
   const Outcome run =
-      abOn("^gmem_readbw/width:4|" + std::string(kRow), {"--b=POCL_MAX_PTHREAD_COUNT=1"});
+      abOn("^gmem_readbw/width:4|" + std::string(kRow),
+           {"--b=POCL_MAX_PTHREAD_COUNT=1", "--spec=" + peaks, "--benchmark_min_time=2x"});
   ASSERT_EQ(run.exitCode, 0) << run;
   const auto comparison = parseStrictJson(run.output);
   const nlohmann::json setting = {
@@ -143,9 +145,11 @@ TEST_F(AbOnPocl, TakesTurnsAtTheSameWork) {
   for (const std::size_t index : {0, 1}) {
     const Row a = keptRow("a", index);
     const Row b = keptRow("b", index);
-    EXPECT_EQ(a.counters.at("turn").size(), b.samples.size());
+    EXPECT_EQ(a.counters.at("turn").size(), 8U);
+    EXPECT_EQ(b.samples.size(), 8U);
     EXPECT_EQ(a.label, b.label);
   }
+  EXPECT_EQ(keptRow("b", 1).peak.value_or(Peak()).value, 123456);
   const Words again = {"compare",  kept + "/a",     kept + "/b",
                        "--paired", "--format=json", "--threshold=1000"};
   EXPECT_EQ(runBench(again).output, run.output);
@@ -163,42 +167,43 @@ TEST_F(AbOnPocl, ChecksEveryTurn) {
 }
 
 TEST_F(AbOnPocl, AlternatesProcessesOnADeviceOfOneContext) {
-  const std::string lock = "=SLOW_EXCLUSIVE_FILE=" + program + ".lock";
+  const std::string lock = "=SLOW_EXCLUSIVE_FILE=" + log;
   const Outcome run = abOn(kRow, {"--a" + lock, "--b" + lock});
   ASSERT_EQ(run.exitCode, 0) << run;
-  EXPECT_THAT(run.output, HasSubstr("set-up B could not open its device for turns"));
+  EXPECT_THAT(run.output, HasSubstr("side B could not open its device for turns"));
   EXPECT_FALSE(keptRow("b").counters.contains("turn"));
 }
 
-TEST_F(Ab, SaysWhichSetUpOfARealDriverCannotRun) {
+TEST_F(Ab, SaysWhichSideOfARealDriverCannotRun) {
   const Outcome noDevice = runBench({"ab", "--a=POCL_DEVICES=none"}, environment());
   EXPECT_EQ(noDevice.exitCode, 3);
-  EXPECT_THAT(noDevice.errors, HasSubstr("set-up A ended with exit 3: no OpenCL device"));
+  EXPECT_THAT(noDevice.errors, HasSubstr("side A: no OpenCL device"));
   const Outcome noRows = runBench({"ab", "--a=--benchmark_filter=nonesuch"}, environment());
   EXPECT_EQ(noRows.exitCode, 2);
   EXPECT_THAT(noRows.errors, HasSubstr("nonesuch"));
 }
 
 TEST_F(Ab, LetsASettingOverrideACommonFlag) {
-  const Outcome run = ab({"--device=cpu", "--a=--device=0:1", "--b=CLGAUGE_DEVICE=gpu"});
-  EXPECT_EQ(run.exitCode, 0) << run;
-  EXPECT_THAT(readFile(program + ".log"),
-              testing::StartsWith("1  --device=cpu --device=0:1\n1 gpu\n"));
+  EXPECT_EQ(ab({"--device=nonesuch", "--a=--device=0:0", "--b=CLGAUGE_DEVICE=posed"}).exitCode, 0);
+  EXPECT_EQ(ab({"--device=nonesuch", "--a=--device=0:0"}).exitCode, 2);
 }
 
-TEST_F(Ab, PassesOnWhyARunEnded) {
-  const std::vector<std::tuple<std::string, int, std::string>> cases = {
-      {"FIRST=echo 'clgauge: bad' >&2; exit 2", 2, "set-up B ended with exit 2: bad"},
-      {"FIRST=exit 3", 3, "set-up B ended with exit 3"},
-      {"FIRST=kill -KILL $$", 1, "no result: set-up B ended with signal 9"},
-      {"LAST=exit 1", 1, "a measurement of set-up B failed"},
-      {"TIME=", 2, "the result of set-up B: not valid JSON"},
-      {"--program=" + kept, 2, "set-up B: cannot run"}};
-  for (const auto& [setting, exitCode, message] : cases) {
-    const Outcome run = ab({"--b=" + setting});
-    EXPECT_EQ(run.exitCode, exitCode) << run;
-    EXPECT_THAT(run.errors, HasSubstr(message));
-  }
+TEST_F(Ab, AWorkerThatDiesCostsItsSideTheRow) {
+  const Outcome run = ab({"--b=POSED_MEASURING=kill -KILL $$", "--format=json", "--keep=" + kept});
+  EXPECT_EQ(run.exitCode, 1) << run;
+  EXPECT_EQ(parseStrictJson(run.output).at("rows").at(0).at("verdict"), "lost");
+  EXPECT_EQ(parseStrictJson(readFile(kept + "/b/001.json")).at("omitted").at(0).at("code"),
+            "crashed");
+}
+
+TEST_F(Ab, RefusesAProgramThatIsNoWorker) {
+  // Release 0.1.0 listed its rows, and knew no such command.
+  const std::string firstRelease = script("old", R"([ "$1" != worker ] || exit 2; echo row)");
+  const Outcome run = ab({"--a=--program=" + firstRelease});
+  EXPECT_EQ(run.exitCode, 2) << run;
+  EXPECT_THAT(run.errors, HasSubstr("0.2.0 or later"));
+  EXPECT_EQ(ab({"--b=--program=" + kept}).exitCode, 2);
+  EXPECT_FALSE(fs::exists(log));
 }
 
 TEST_F(Ab, RefusesBadSettingsBeforeRunningAnything) {
@@ -213,7 +218,7 @@ TEST_F(Ab, RefusesBadSettingsBeforeRunningAnything) {
     EXPECT_EQ(run.exitCode, 2) << run;
     EXPECT_THAT(run.errors, HasSubstr(message));
   }
-  EXPECT_FALSE(fs::exists(program + ".log"));
+  EXPECT_FALSE(fs::exists(log));
   EXPECT_EQ(runBench({"ab"}).exitCode, 2);
 }
 
@@ -222,9 +227,10 @@ TEST_F(Ab, EndsByItsSignalAndLeavesNothingBehind) {
   std::signal(SIGINT, SIG_DFL);
   for (const int signal : {SIGINT, SIGTERM}) {
     const Outcome run = ab({fmt::format(
-        "--b=FIRST=mktemp; echo $$ > \"$0.pid\"; kill -{} $PPID; exec sleep 1000", signal)});
+        "--b=POSED_MEASURING=mktemp; echo $$ > \"$LOG\"; kill -{} $PPID; exec sleep 1000",
+        signal)});
     EXPECT_EQ(run.signal, signal) << run;
-    EXPECT_NE(kill(std::stoi(readFile(program + ".pid")), 0), 0);
+    EXPECT_NE(kill(std::stoi(readFile(log)), 0), 0);
   }
 }
 

@@ -145,7 +145,8 @@ TEST(ReleasedInterface, TablesOfThatReleaseGiveTheSameFindings) {
 TEST(ReleasedInterface, ExitCodesKeepTheirMeanings) {
   const std::string row = "ocl_queue/span:round_trip";
   EXPECT_EQ(measure(row).exitCode, 0);
-  EXPECT_EQ(measure("matrix_flops").exitCode, 0) << "an unsupported row is no failure";
+  EXPECT_EQ(measure("matrix_flops|" + row).exitCode, 0) << "an unsupported row is no failure";
+  EXPECT_EQ(measure("matrix_flops").exitCode, 4) << "nor is it an answer";
   EXPECT_EQ(runBench({"compare", kH100, kH100}).exitCode, 0);
 
   EXPECT_EQ(measure(row, withFaults({{"ACTION", "skip"}, {"FROM", "1"}})).exitCode, 1);

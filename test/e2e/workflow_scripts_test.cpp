@@ -32,12 +32,15 @@ class WorkflowScripts : public testing::Test {
            "}]}";
   }
 
-  // A program that writes that result where --benchmark_out says, after running `first`.
+  // A program that runs `first`, and then writes that result where --benchmark_out says, or else
+  // gives it to ab.
   void writeStandIn(const std::string& name, const std::string& time,
                     const std::string& first = "") const {
     writeScript(name, fmt::format(R"({}
-for word; do case $word in --benchmark_out=*) echo '{}' > "${{word#*=}}";; esac; done)",
-                                  first, resultTaking(time)));
+for word; do case $word in --benchmark_out=*) echo '{}' > "${{word#*=}}"; exit;; esac; done
+POSED_ROWS=maxspflops/width:16/manual_time POSED_TIME={} exec '{}' "$@")",
+                                  first, resultTaking(time), time,
+                                  CLGAUGE_SOURCE_DIR "/test/support/posed-worker.sh"));
   }
 
   void writeScript(const std::string& name, const std::string& body) const {
@@ -171,7 +174,7 @@ TEST_F(RepositoryScripts, AFaultOfTheBaseIsToldAndPasses) {
   EXPECT_EQ(shell("\"$CI_DIR/compare-with-commit.sh\" nonesuch out").exitCode, 2);
 }
 
-// A driver's repository, whose build links to the installed PoCL.
+// A driver's repository, whose build copies the installed PoCL.
 class DriverGate : public RepositoryScripts {
  protected:
   void commit(const std::string& build) const {
@@ -193,15 +196,14 @@ class DriverGate : public RepositoryScripts {
     return readFile(at("clgauge-results/" + name));
   }
 
-  static constexpr const char* kLinkPocl =
-      R"sh(ln -sfn "$(/sbin/ldconfig -p | sed -n 's,.*=> \(.*\)/libpocl.so.2$,\1,p')" lib)sh";
+  static constexpr const char* kCopyPocl = CLGAUGE_SOURCE_DIR "/test/support/copy-pocl.sh .";
 };
 
 TEST_F(DriverGate, EachSideRunsTheDriverThatItsOwnCommitBuilds) {
-  commit(kLinkPocl);
-  commit(kLinkPocl);
+  commit(kCopyPocl);
+  commit(kCopyPocl);
   const std::string driver =
-      "GATE_DRIVER=lib/libpocl.so.2 GATE_SETTINGS='POCL_TREE={}\r\n\nPOCL_X=a b'";
+      "GATE_DRIVER=lib/copy/libpocl.so.2 GATE_SETTINGS='POCL_TREE={}\r\n\nPOCL_X=a b'";
   const Outcome run = gate(driver);
   ASSERT_THAT(run.exitCode, testing::AnyOf(0, 1, 4)) << run;
   const auto contextOf = [&](const std::string& side) {
@@ -217,7 +219,7 @@ TEST_F(DriverGate, EachSideRunsTheDriverThatItsOwnCommitBuilds) {
   EXPECT_EQ(shell("git worktree list | wc -l").output, "1\n");
 
   // The installed driver must not stand in for one that doesn't load.
-  commit("rm lib && mkdir lib && echo rubbish > lib/libpocl.so.2");
+  commit("mkdir -p lib/copy && echo rubbish > lib/copy/libpocl.so.2");
   EXPECT_NE(gate(driver).exitCode, 0);
   EXPECT_THAT(summary(), testing::Not(HasSubstr("PASS")));
 }

@@ -11,8 +11,7 @@ memory=--max_memory=40M
 peaks=--spec=$SOURCE/test/guides/peaks.csv
 
 case ${1:---} in
-  ab) exec "$PROGRAM" "$@" --turns=process --{a,b}=--program=on-release ;;
-  bisect) exec "$PROGRAM" "${@/#--vary=OCL_ICD_VENDORS/--vary=--program}" --turns=process ;;
+  ab | bisect) CLGAUGE_WORKER_PREFIX=on-release exec "$PROGRAM" "$@" --turns=process ;;
   accept) exec "$PROGRAM" "$@" "$memory" "$peaks" ;;
   --*)
     [[ $OCL_ICD_VENDORS != pocl-* ]] || exec on-release "$@"

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# A measuring run on the release of PoCL that this script's name or OCL_ICD_VENDORS gives.
+# A measuring run, or a worker, on the release of PoCL that this script's name or OCL_ICD_VENDORS gives.
 #
 # Each set of rows is really measured once, and every release gets a copy of that result, so no noise
 # can change a verdict. As in the real 7.1, strided writes are slower unless a variable prevents it.
@@ -7,8 +7,14 @@ set -e
 name=$(basename "$0")
 [[ $name == pocl-* ]] || name=$OCL_ICD_VENDORS
 release=${name#pocl-}
+release=${release%/}
 slowdown=1
 [[ $release != 7.1 || $POCL_FORCE_PARALLEL_OUTER_LOOP == 0 ]] || slowdown=6
+
+if [[ ${2:-} == worker ]]; then
+  POSED_DRIVER=$release POSED_SLOW_ROWS='*strided*' POSED_SLOWDOWN=$slowdown \
+    exec "$SOURCE/test/support/posed-worker.sh" "$@"
+fi
 
 for flag; do
   case $flag in

@@ -13,7 +13,10 @@ for script in bench make-history on-release; do
 done
 ln -s "$SOURCE"/ci/{job,compare-with-baseline}.sh ci
 ln -s ../bin/bench ci/bench.sh
-for release in 3.1 5.0 6.0 7.1; do ln -s on-release "bin/pocl-$release"; done
+for release in 3.1 5.0 6.0 7.1; do
+  mkdir "pocl-$release"
+  ln -s on-release "bin/pocl-$release"
+done
 
 # Another test runs the examples at their full size.
 cp -R "$SOURCE/docs/examples" docs

@@ -23,15 +23,16 @@ TEST(Label, NamesWhatEachCountCounts) {
   const Shape chains{.maxGroups = 4096,
                      .maxTrips = 9999,
                      .variants = {"fma", "mad"},
-                     .label = fmt::format("6 chains ({}); groups of 1", kChosenVariant)};
+                     .variantLabels = {"6 chains (fma)", "6 chains (mad)"},
+                     .groupSize = 1};
   EXPECT_EQ(labelOf(chains, {.groups = 1024, .trips = 1219, .variant = 1}),
             "6 chains (mad); 1,024 work-groups of 1; 1,219 loop iterations");
-  const Shape tiles{.maxGroups = 8, .variants = {"32 KiB tiles, groups of 256"}, .label = "4 GiB"};
+  const Shape tiles{.maxGroups = 8, .label = "4 GiB; 32 KiB tiles", .groupSize = 256};
   EXPECT_EQ(labelOf(tiles, {}), "4 GiB; 32 KiB tiles; 1 work-group of 256");
 }
 
 TEST(Label, NeverCallsOtherPiecesWorkGroups) {
-  const Shape shape{.maxGroups = 8, .variants = {"groups of 64"}, .label = eachLaunchHas("piece")};
+  const Shape shape{.maxGroups = 8, .pieces = {"piece"}, .groupSize = 64};
   EXPECT_EQ(labelOf(shape, {.groups = 4}), "4 pieces a launch; work-groups of 64");
   EXPECT_EQ(labelOf(shape, {}), "1 piece a launch; work-groups of 64");
 }

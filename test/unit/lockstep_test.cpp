@@ -10,7 +10,7 @@
 #include "lockstep/turn_taking.hpp"
 #include "render/bisection_output.hpp"
 #include "results/result_reader.hpp"
-#include "results/sample_document.hpp"
+#include "results/result_writer.hpp"
 #include "results/turn_counter.hpp"
 #include "support/run.hpp"
 #include "support/seeded_noise.hpp"
@@ -29,8 +29,8 @@ Row rowOf(const std::string& name, std::vector<double> samples) {
   return row;
 }
 
-// Set-ups whose rows differ by known changes. A row takes one second of a round.
-struct PosedContest {
+// Sides whose rows differ by known changes. A row takes one second of a round.
+struct PosedSides {
   std::map<std::string, double> changes;
   double noise = 0;  // of the ratio of a pair of processes
   Limits limits{.budgetSeconds = 30};
@@ -64,7 +64,7 @@ struct PosedContest {
         .run();
   }
 
-  // The share of contests in which some row gets this verdict.
+  // The share of comparisons in which some row gets this verdict.
   double shareWith(RowVerdict verdict, int trials) {
     int count = 0;
     for (int trial = 0; trial < trials; ++trial) count += run().count(verdict) > 0 ? 1 : 0;
@@ -73,36 +73,36 @@ struct PosedContest {
 };
 
 TEST(Schedule, SpendsItsBudgetOnTheOpenRows) {
-  PosedContest contest{{{"alike", 0}, {"borderline", -0.05}, {"slower", -0.2}}, 0.002};
-  const Comparison comparison = contest.run();
+  PosedSides sides{{{"alike", 0}, {"borderline", -0.05}, {"slower", -0.2}}, 0.002};
+  const Comparison comparison = sides.run();
   EXPECT_EQ(comparison.rows.at(0).verdict, RowVerdict::Unchanged);
   EXPECT_EQ(comparison.rows.at(1).verdict, RowVerdict::Inconclusive);
   EXPECT_EQ(comparison.rows.at(2).verdict, RowVerdict::Regressed);
-  EXPECT_LE(contest.rounds["alike"] + contest.rounds["slower"], 10);
-  EXPECT_EQ(contest.seconds, 30);
+  EXPECT_LE(sides.rounds["alike"] + sides.rounds["slower"], 10);
+  EXPECT_EQ(sides.seconds, 30);
 
-  contest.changes.erase("borderline");
-  EXPECT_EQ(contest.run().decided(), 2U);
-  EXPECT_LE(contest.seconds, 10);
+  sides.changes.erase("borderline");
+  EXPECT_EQ(sides.run().decided(), 2U);
+  EXPECT_LE(sides.seconds, 10);
 }
 
 TEST(Schedule, GivesEveryRowTheRoundsThatWereAskedFor) {
-  PosedContest contest{{{"alike", 0}, {"borderline", -0.05}}, 0.002, {.rounds = 12}};
-  EXPECT_FALSE(contest.run().sequential);
-  EXPECT_EQ(contest.rounds["alike"], 12);
-  EXPECT_EQ(contest.rounds["borderline"], 12);
+  PosedSides sides{{{"alike", 0}, {"borderline", -0.05}}, 0.002, {.rounds = 12}};
+  EXPECT_FALSE(sides.run().sequential);
+  EXPECT_EQ(sides.rounds["alike"], 12);
+  EXPECT_EQ(sides.rounds["borderline"], 12);
 }
 
 // A change that is just at the threshold makes any verdict wrong, and has the most chances of one.
 TEST(ScheduleSimulation, StoppingAtAVerdictKeepsTheConfidence) {
-  const std::map<std::string, PosedContest> cases = {
+  const std::map<std::string, PosedSides> cases = {
       {"one row", {{{"a", -0.05}}, 0.01}},
       {"one noisy row", {{{"a", -0.05}}, 0.1}},
       {"four rows", {{{"a", -0.05}, {"b", -0.05}, {"c", 0.05}, {"d", 0.05}}, 0.02, {60}}}};
-  for (auto [name, contest] : cases) {
+  for (auto [name, sides] : cases) {
     constexpr int kTrials = 200;
     int wrong = 0;
-    for (int trial = 0; trial < kTrials; ++trial) wrong += contest.run().decided() > 0 ? 1 : 0;
+    for (int trial = 0; trial < kTrials; ++trial) wrong += sides.run().decided() > 0 ? 1 : 0;
     EXPECT_LE(wrong, (1 - kConfidence) * kTrials) << name;
     RecordProperty(name, wrong);
   }
@@ -111,15 +111,15 @@ TEST(ScheduleSimulation, StoppingAtAVerdictKeepsTheConfidence) {
 TEST(ScheduleSimulation, AFewFixedRoundsRarelyCryWolf) {
   for (const int rounds : {2, 3, 4}) {
     EXPECT_LE(
-        (PosedContest{{{"a", 0}}, 0.2, {.rounds = rounds}}.shareWith(RowVerdict::Regressed, 300)),
+        (PosedSides{{{"a", 0}}, 0.2, {.rounds = rounds}}.shareWith(RowVerdict::Regressed, 300)),
         0.05)
         << rounds;
   }
 }
 
 TEST(ScheduleSimulation, DecidesAClearCase) {
-  EXPECT_GE((PosedContest{{{"a", 0}}, 0.02}.shareWith(RowVerdict::Unchanged, 100)), 0.98);
-  EXPECT_GE((PosedContest{{{"a", -0.1}}, 0.02}.shareWith(RowVerdict::Regressed, 100)), 0.98);
+  EXPECT_GE((PosedSides{{{"a", 0}}, 0.02}.shareWith(RowVerdict::Unchanged, 100)), 0.98);
+  EXPECT_GE((PosedSides{{{"a", -0.1}}, 0.02}.shareWith(RowVerdict::Regressed, 100)), 0.98);
 }
 
 TEST(TurnTaking, BalancesARandomOrderAndGoesOnWhileItIsNoisy) {
@@ -143,6 +143,8 @@ TEST(TurnTaking, BalancesARandomOrderAndGoesOnWhileItIsNoisy) {
   EXPECT_GT(turns.run(random).b.size(), 4 * whenQuiet);
   turns.outOfTime = [] { return true; };
   EXPECT_LT(turns.run(random).b.size(), whenQuiet);
+  turns.count = 11;
+  EXPECT_EQ(turns.run(random).b.size(), 11U);
 }
 
 // The neighbours come and go, so the sides' medians differ by far more than their turns do.
@@ -151,7 +153,7 @@ TEST(Turns, AreComparedOneByOneAlsoFromAFile) {
     Result run{.context = {{"clgauge_format", "1"}}, .complete = true};
     run.rows = {rowOf("r", std::move(samples))};
     run.rows[0].counters[kTurnCounter] = {1, 2, 3, 4, 5};
-    const Result read = parseResult(documentOf(run).dump(), "kept");
+    const Result read = parseResult(resultJson(run), "kept");
     return std::vector{read, read};
   };
   const Comparison comparison = compareRuns(sideOf({100, 100, 50, 50, 100}),
@@ -207,24 +209,48 @@ TEST_F(Planning, SaysWhyARowCannotTakeTurns) {
   EXPECT_TRUE(plan().rows.empty());
 }
 
-// A letter for each value: good, bad, or too noisy to tell.
+// A letter for each value: good, bad, very bad, wrong, or too noisy to tell.
 Bisection bisectionOf(const std::map<std::string, std::string>& histories, int& comparisons) {
   Names values;
   while (values.size() < histories.begin()->second.size()) {
     values.push_back(fmt::format("v{}", values.size()));
   }
-  return bisect("DRIVER", values, [&](std::size_t place, const Names& rows) {
+  return bisect("DRIVER", values, [&](std::size_t base, std::size_t place, const Names& rows) {
     ++comparisons;
-    Result before{.complete = true};
-    Result after = before;
-    for (const auto& [name, history] : histories) {
-      if (!rows.empty() && std::count(rows.begin(), rows.end(), name) == 0) continue;
-      const double level = history[place] == 'b' ? 80 : 100;
-      before.rows.push_back(rowOf(name, {100, 100}));
-      after.rows.push_back(rowOf(name, {level, history[place] == '?' ? 50 : level}));
-    }
-    return compareRuns({before}, {after}, {});
+    const auto runAt = [&](std::size_t value) {
+      Result run{.complete = true};
+      for (const auto& [name, history] : histories) {
+        if (!rows.empty() && std::count(rows.begin(), rows.end(), name) == 0) continue;
+        const char state = history[value];
+        const double level = state == 'b' ? 80 : state == 'v' ? 40 : 100;
+        if (state == 'w') {
+          run.omitted.push_back({.name = name, .code = ReasonCode::WrongResult});
+        } else {
+          run.rows.push_back(rowOf(name, {level, state == '?' ? 50 : level}));
+        }
+      }
+      return run;
+    };
+    return compareRuns({runAt(base)}, {runAt(place)}, {});
   });
+}
+
+TEST(Bisection, ReportsEveryPlaceWhereARowWentBadAndWrongResultsFirst) {
+  const std::map<std::string, std::string> cases = {
+      {"gbbw", "lost 3, regressed 1, "},
+      {"gggw", "lost 3, "},
+      {"g?ww", "lost 2, "},
+      {"gbbvv", "regressed 1, regressed 3, "},
+      {"ggbvvww", "lost 5, regressed 2, regressed 3, "},
+      {"ggwgb", "lost 2, regressed 4, "}};
+  for (const auto& [history, expected] : cases) {
+    int comparisons = 0;
+    std::string found;
+    for (const Culprit& culprit : bisectionOf({{"r", history}}, comparisons).culprits) {
+      found += fmt::format("{} {}, ", nameOf(culprit.row.verdict), culprit.firstBad);
+    }
+    EXPECT_EQ(found, expected) << history;
+  }
 }
 
 TEST(Bisection, FindsEveryPlaceInFewComparisons) {

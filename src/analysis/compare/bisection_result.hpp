@@ -12,15 +12,16 @@ namespace clgauge {
 struct Culprit {
   std::size_t lastGood = 0;
   std::size_t firstBad = 0;
-  RowComparison row;                   // of the first bad value against the oldest
+  RowComparison row;                   // of the first bad value against the base
   std::vector<ContextChange> context;  // likewise
+  std::size_t base = 0;                // the oldest value, or where the row last became slower
 };
 
 struct Bisection {
   std::string varied;
   std::vector<std::string> values;  // oldest first
   Comparison ends;                  // the newest value against the oldest
-  std::vector<Culprit> culprits;
+  std::vector<Culprit> culprits;    // wrong results first; a row may have several
 };
 
 }  // namespace clgauge

@@ -159,7 +159,6 @@ Verdict Comparison::verdict() const {
     if (!rules.fails(kind) || count(kind) == 0) continue;
     verdict.failed(fmt::format("{} {}", counted(count(kind), "row"), nameOf(kind)));
   }
-  for (const std::string& failure : failures) verdict.failed(failure);
   if (decided() > 0 || !rules.needsAnswer) {
     verdict.shown(
         fmt::format("no row regressed; {} of {} decided", decided(), counted(rows.size(), "row")));

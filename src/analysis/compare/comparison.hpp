@@ -60,7 +60,6 @@ struct Comparison {
   std::vector<ContextChange> context;
   std::vector<std::string> notes;  // what limits the verdicts' worth
   std::vector<RowComparison> rows;
-  std::vector<std::string> failures;  // of the new side, that no row shows; each is a clause
 
   std::size_t count(RowVerdict verdict) const;
   std::size_t compared() const;  // rows that are not unpaired

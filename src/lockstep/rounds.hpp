@@ -5,14 +5,12 @@
 #include <string>
 
 #include "lockstep/schedule.hpp"
-#include "lockstep/set_up.hpp"
+#include "lockstep/side.hpp"
 
 namespace clgauge {
 
-// A comparison of two set-ups that can both run now. A is the base.
-struct Contest {
-  SetUp a;
-  SetUp b;
+// How two sides are compared.
+struct RoundsRequest {
   ComparisonRules rules;
   Limits limits;
   bool launchByLaunch = true;  // where it can be; otherwise whole processes alternate
@@ -21,7 +19,7 @@ struct Contest {
   std::function<void(const std::string&)> progress;
 };
 
-// However it ends, it leaves no process or temporary file. A signal ends the process.
-Comparison runContest(const Contest& contest);
+// Measures the two sides in rounds until the schedule is done. A is the base.
+Comparison compareInRounds(Side& a, Side& b, const RoundsRequest& request);
 
 }  // namespace clgauge

@@ -1,4 +1,4 @@
-#include "cli/ab_setup.hpp"
+#include "cli/sides.hpp"
 
 #include <fmt/format.h>
 
@@ -15,7 +15,7 @@ namespace {
 
 constexpr std::string_view kProgramSetting = "--program=";
 
-// These choose what a run writes, and ab needs JSON in a place of its own.
+// These choose what a run writes, and a side writes only what --keep asks for.
 bool choosesOutput(std::string_view flag) {
   return flag.starts_with("benchmark_out") || flag == "benchmark_format" ||
          flag == "benchmark_list_tests";
@@ -31,7 +31,7 @@ void rejectOutputFlags(const Arguments& arguments) {
   for (const Flag& flag : measuringFlags()) {
     if (!choosesOutput(flag.name) || !arguments.given(flag.name)) continue;
     throw InputError(fmt::format(
-        "set-ups take no --{}; --format sets the output, and ab --keep=FOLDER keeps the results",
+        "sides take no --{}; --format sets the output, and ab --keep=FOLDER keeps the results",
         flag.name));
   }
 }
@@ -39,7 +39,7 @@ void rejectOutputFlags(const Arguments& arguments) {
 std::vector<Flag> passedOnFlags() {
   std::vector<Flag> flags = measuringFlags();
   for (Flag& flag : flags) {
-    // Each run reads the environment for itself, where a set-up's settings can change it.
+    // A side's own settings can change what the environment says.
     flag.variable.clear();
     if (choosesOutput(flag.name)) {
       flag = {.name = flag.name,
@@ -51,7 +51,8 @@ std::vector<Flag> passedOnFlags() {
   return flags;
 }
 
-ProcessSpec processOf(const Arguments& arguments, const SetUpChoice& choice) {
+// The side as if it were a measuring run.
+ProcessSpec processOf(const Arguments& arguments, const SideChoice& choice) {
   ProcessSpec spec{.words = {ownExecutable()}};
   std::vector<std::string> ownFlags;
   for (const auto& setting : choice.settings) {
@@ -101,13 +102,28 @@ Arguments argumentsOf(const ProcessSpec& process) {
   return parseArguments(command, words);
 }
 
+// A turn is a repetition, so the flags on repetitions apply to it where they are given.
+void sizeTurns(SideRequest& side, const Arguments& arguments) {
+  constexpr std::uint64_t kLaunchesToChooseFrom = 4;
+  const Settings& settings = side.run.settings;
+  if (arguments.given("benchmark_repetitions") || arguments.isOn("benchmark_dry_run")) {
+    side.turns = settings.repetitions;
+  }
+  if (arguments.given("benchmark_min_time") || arguments.isOn("benchmark_dry_run")) {
+    side.launchesInTurn = settings.launches;
+  } else if (settings.statistic == Statistic::Fastest) {
+    side.launchesInTurn = kLaunchesToChooseFrom;
+  }
+}
+
 }  // namespace
 
-std::vector<Flag> withContestFlags(std::vector<Flag> own) {
+std::vector<Flag> withSideFlags(std::vector<Flag> own) {
   own.push_back(
       {"budget", "SECONDS",
-       "The time to spend at most. A comparison ends sooner once every row has a verdict. No round "
-       "starts that is likely to end later, but the first is always made whole.",
+       "The time to spend at most, in all. A comparison ends sooner once every row has a verdict. "
+       "No round "
+       "starts that is likely to end later, but a comparison's first is always made whole.",
        "600"});
   own.push_back({"rounds", "N",
                  "Give every row exactly this many rounds. A round is a pair of processes. This "
@@ -115,7 +131,7 @@ std::vector<Flag> withContestFlags(std::vector<Flag> own) {
   own.push_back(
       {"turns",
        "KIND",
-       "How long a set-up's turn is. With 'launch', they take turns launch by launch where they "
+       "How long a side's turn is. With 'launch', they take turns launch by launch where they "
        "can. With 'process', ordinary runs alternate in the order AB BA AB BA.",
        "launch",
        {"launch", "process"}});
@@ -124,30 +140,32 @@ std::vector<Flag> withContestFlags(std::vector<Flag> own) {
   return own;
 }
 
-Contest contestOf(const Arguments& arguments) {
-  Contest contest{.limits = {.budgetSeconds = arguments.duration("budget")},
-                  .launchByLaunch = arguments.text("turns") == "launch",
-                  .progress = [](const std::string& line) { std::cerr << line + '\n'; }};
+RoundsRequest roundsOf(const Arguments& arguments) {
+  RoundsRequest rounds{.limits = {.budgetSeconds = arguments.duration("budget")},
+                       .launchByLaunch = arguments.text("turns") == "launch",
+                       .progress = [](const std::string& line) { std::cerr << line + '\n'; }};
   if (arguments.given("rounds")) {
-    contest.limits.rounds = arguments.wholeNumber("rounds", 2, kMostRounds);
+    rounds.limits.rounds = arguments.wholeNumber("rounds", 2, kMostRounds);
   }
-  return contest;
+  return rounds;
 }
 
-SetUp setUpOf(const Arguments& arguments, const SetUpChoice& choice) {
+SideRequest sideOf(const Arguments& arguments, const SideChoice& choice) {
   rejectOutputFlags(arguments);
-  SetUp setUp{choice.name, processOf(arguments, choice)};
+  const ProcessSpec process = processOf(arguments, choice);
   try {
-    setUp.request = requestOf(argumentsOf(setUp.process));
-    if (setUp.request.devices == "all") {
-      throw InputError("a set-up has one device, so --device=all can't be compared");
+    const Arguments own = argumentsOf(process);
+    SideRequest side{choice.name, requestOf(own), own.text("benchmark_filter")};
+    if (side.run.devices == "all") {
+      throw InputError("a side has one device, so --device=all can't be compared");
     }
+    side.run.worker.program = process.words.front();
+    side.run.worker.environment = process.environment;
+    sizeTurns(side, own);
+    return side;
   } catch (const InputError& error) {
-    throw InputError(fmt::format("set-up {}: {}", choice.name, error.what()));
+    throw InputError(fmt::format("side {}: {}", choice.name, error.what()));
   }
-  setUp.request.worker.program = setUp.process.words.front();
-  setUp.request.worker.environment = setUp.process.environment;
-  return setUp;
 }
 
 }  // namespace clgauge
