@@ -5,8 +5,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 
 #include "common/text.hpp"
+#include "tables/device_words.hpp"
 #include "tables/table_cells.hpp"
 
 namespace clgauge {
@@ -32,6 +34,27 @@ std::string whyNoRow(const SpecLine& line, const std::vector<RowName>& rows) {
   return fmt::format("there is no row {}", quotedCell(line.rows.brief()));
 }
 
+// Less each line that another narrows, by naming all of its parameters and its device's words.
+std::vector<const SpecLine*> withoutReplaced(const std::vector<const SpecLine*>& lines) {
+  std::vector<const SpecLine*> kept;
+  for (const SpecLine* line : lines) {
+    const auto narrowsIt = [&](const SpecLine* other) {
+      return other != line && line->covers(other->rows) && line->coversDevice(other->device);
+    };
+    if (std::ranges::none_of(lines, narrowsIt)) kept.push_back(line);
+  }
+  return kept;
+}
+
+std::vector<const SpecLine*> peaksOfRow(const SpecTable& table, const RowName& row,
+                                        std::string_view deviceName) {
+  std::vector<const SpecLine*> covering;
+  for (const SpecLine& line : table.lines) {
+    if (line.covers(row) && line.coversDevice(deviceName)) covering.push_back(&line);
+  }
+  return withoutReplaced(covering);
+}
+
 }  // namespace
 
 bool SpecLine::covers(const RowName& row) const {
@@ -42,7 +65,7 @@ bool SpecLine::covers(const RowName& row) const {
 }
 
 bool SpecLine::coversDevice(std::string_view deviceName) const {
-  return device.empty() || containsIgnoringCase(plainText(deviceName), device);
+  return hasWholeWords(deviceName, device);
 }
 
 std::optional<double> SpecLine::valueIn(const Unit& rowUnit,
@@ -57,38 +80,34 @@ std::optional<double> SpecLine::valueIn(const Unit& rowUnit,
 }
 
 const SpecLine* SpecTable::lineFor(const RowName& row, std::string_view deviceName) const {
-  const auto specificity = [](const SpecLine& line) {
-    return std::pair(line.rows.parameters.size(), line.device.size());
-  };
-  const SpecLine* best = nullptr;
-  for (const SpecLine& line : lines) {
-    if (!line.covers(row) || !line.coversDevice(deviceName)) continue;
-    if (best == nullptr || specificity(line) >= specificity(*best)) best = &line;
-  }
-  return best;
+  const auto peaks = peaksOfRow(*this, row, deviceName);
+  return peaks.empty() ? nullptr : std::ranges::max(peaks, {}, [](const SpecLine* line) {
+    return line->value * line->unit.scale * (line->unit.quantity == Quantity::Time ? -1 : 1);
+  });
 }
 
 std::optional<Peak> SpecTable::peakFor(const RowName& row, std::string_view deviceName,
                                        const Unit& rowUnit,
                                        std::optional<double> cyclesPerSecond) const {
-  const SpecLine* best = lineFor(row, deviceName);
-  const auto value = best == nullptr ? std::nullopt : best->valueIn(rowUnit, cyclesPerSecond);
-  if (!value) return std::nullopt;
-  return Peak{*value, PeakKind::User, printable(std::filesystem::path(source).filename().string())};
+  std::optional<double> best;
+  for (const SpecLine* line : peaksOfRow(*this, row, deviceName)) {
+    const auto value = line->valueIn(rowUnit, cyclesPerSecond);
+    if (value && (!best || (*value > *best) == rowUnit.higherIsBetter())) best = value;
+  }
+  if (!best) return std::nullopt;
+  return Peak{*best, PeakKind::User, printable(std::filesystem::path(source).filename().string())};
 }
 
 std::vector<const SpecLine*> SpecTable::linesFor(std::string_view deviceName) const {
-  std::map<std::string, std::size_t> placeOfRows;
-  std::vector<const SpecLine*> chosen;
+  std::map<std::string, std::vector<const SpecLine*>> byRows;
   for (const SpecLine& line : lines) {
-    if (!line.coversDevice(deviceName)) continue;
-    const auto [place, isNew] = placeOfRows.emplace(line.rows.brief(), chosen.size());
-    if (isNew) {
-      chosen.push_back(&line);
-    } else if (line.device.size() >= chosen[place->second]->device.size()) {
-      chosen[place->second] = &line;
-    }
+    if (line.coversDevice(deviceName)) byRows[line.rows.brief()].push_back(&line);
   }
+  std::vector<const SpecLine*> chosen;
+  for (const auto& [rows, rivals] : byRows) {
+    std::ranges::copy(withoutReplaced(rivals), std::back_inserter(chosen));
+  }
+  std::ranges::sort(chosen, {}, &SpecLine::line);
   return chosen;
 }
 

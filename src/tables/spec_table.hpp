@@ -20,7 +20,7 @@ enum class TableKind { Peaks, Limits };
 struct SpecLine {
   std::size_t line = 0;
   RowName rows;        // a metric, and the parameters that a row must have, `type` among them
-  std::string device;  // part of a name, in lower case; empty for every device
+  std::string device;  // words of a name, in lower case; empty for every device
   double value = 0;    // in `unit`; above zero
   TableUnit unit;
   bool multiplyAdds = false;  // as its metric declares
@@ -37,15 +37,13 @@ struct SpecTable {
   std::string source;  // the file, as messages name it
   std::vector<SpecLine> lines;
 
-  // The most specific line that covers the row: the one with the most parameters, then with the
-  // longest part of the device's name, then the last. Null if none does.
+  // A line replaces one that it narrows. Where several are left for a row, all apply, so these two
+  // give the one that asks most. Null, or nothing, if no line covers the row.
   const SpecLine* lineFor(const RowName& row, std::string_view deviceName) const;
-
-  // From that line.
   std::optional<Peak> peakFor(const RowName& row, std::string_view deviceName, const Unit& rowUnit,
                               std::optional<double> cyclesPerSecond) const;
 
-  // Those for the device, less any that a line with more of its name replaces.
+  // Those for the device, less any that a line for the same rows narrows.
   std::vector<const SpecLine*> linesFor(std::string_view deviceName) const;
 
   // Throws InputError for a line that covers none of `rows`, as a mistyped type or parameter does.

@@ -6,6 +6,7 @@
 #include "common/errors.hpp"
 #include "common/text.hpp"
 #include "common/text_file.hpp"
+#include "tables/device_words.hpp"
 #include "tables/spec_table.hpp"
 #include "tables/table_cells.hpp"
 #include "tables/table_layout.hpp"
@@ -147,7 +148,8 @@ std::vector<SpecLine> linesOf(std::string_view text, std::string_view valueColum
     const std::string named =
         metrics.contains(line.rows.brief()) ? line.rows.brief() : line.rows.metric;
     line.unit = unitOf(entry, named, metrics.at(named));
-    const auto [place, isNew] = places.insert({{line.rows.brief(), line.device}, lines.size()});
+    const auto [place, isNew] =
+        places.insert({{line.rows.brief(), wordsOfName(line.device)}, lines.size()});
     if (isNew) {
       lines.push_back(std::move(line));
     } else if (const SpecLine& earlier = lines[place->second]; !sayTheSame(line, earlier)) {

@@ -67,6 +67,9 @@ TEST(SpecTable, ReadsEveryFormAsTheCleanOne) {
            "```\n| **Metric** | Peak |\n|:--|--:|\n| `gmem_readbw` | 3352 GB/s |\n```\n",
            "metric,Peak (GB/s),note\n# a, b\ngmem_readbw, \"6704/2\" ,\"two\nlines, "
            "\"\"quoted\"\"\"\n",
+           "metric,peak (GB/s),year\nTable 2\nH100 (80 GB)\ngmem_readbw,3352,2024\n",
+           "metric,peak (GB/s),page\ngmem_readbw,3352,120\n# or 3 TB/s\n",
+           "metric,peak (GB/s),GPU clock,source\ngmem_readbw,3352,1980,NVIDIA\n",
            "metric       type  peak  unit\ngmem_readbw        3352  GB/s  \n",
            "metric,peak,unit\ngmem_readbw,\uFF13\uFF13\uFF15\uFF12,\uFF27B/s.\n",
            "metric,peak,unit\ngmem_readbw,26816,Gbit/s\nmetric,peak,unit\ngmem_readbw,3352,GBps\n",
@@ -118,6 +121,42 @@ TEST(SpecTable, TheMostSpecificLineWins) {
   EXPECT_EQ(peakOf(table, "bspeed_download/bytes:4096/pinned:0"), -1);
 }
 
+TEST(SpecTable, NumbersInQuotesOrAfterABlankAreTwoCells) {
+  for (const char* cells : {"\"320\",\"289\"", "320, 289", "320.0,289"}) {
+    EXPECT_EQ(
+        peakOf(parse(std::string("metric,peak (GB/s),seen\ngmem_readbw,") + cells), "gmem_readbw"),
+        320);
+  }
+}
+
+TEST(SpecTable, MatchesADeviceByWholeWordsUnderAnyUsualHeading) {
+  for (const std::string heading : {"device", "GPU", "GPUs", "Card", "GPU model", "Model", "SKU",
+                                    "device_name", "Product name", "Accelerator type"}) {
+    const auto table =
+        parse(heading + ",metric,peak,unit\nH20,op_add,1,GOPS\n" + "A100 SXM4,op_add,2,GOPS\n");
+    EXPECT_EQ(peakOf(table, "op_add", "NVIDIA H20"), 1) << heading;
+    EXPECT_EQ(peakOf(table, "op_add", "NVIDIA H200"), -1) << heading;
+    EXPECT_EQ(peakOf(table, "op_add", "NVIDIA A100-SXM4-80GB"), 2) << heading;
+  }
+}
+
+TEST(SpecTable, ALineReplacesOnlyOneThatItNarrows) {
+  const std::string lines =
+      "metric,device,peak,unit\nop_add,,9,GOPS\nop_add,H100,3,GOPS\nop_add,NVIDIA,1,GOPS\n";
+  const auto applying = [](const std::string& text) {
+    const SpecTable table = parse(text);
+    std::vector<double> values;
+    for (const SpecLine* line : table.linesFor("NVIDIA H100")) values.push_back(line->value);
+    return std::pair(values, peakOf(table, "op_add/type:int", "NVIDIA H100"));
+  };
+  using testing::ElementsAre;
+  using testing::Pair;
+  EXPECT_THAT(applying(lines), Pair(ElementsAre(3, 1), 3));
+  EXPECT_THAT(applying(lines + "op_add,NVIDIA H100,2,GOPS"), Pair(ElementsAre(2), 2));
+  EXPECT_THAT(applying(lines + "op_add/type:int,,2,GOPS"), Pair(ElementsAre(3, 1, 2), 3));
+  EXPECT_THAT(applying(lines + "op_add/type:int,H100,2,GOPS"), Pair(ElementsAre(3, 1, 2), 2));
+}
+
 TEST(SpecTable, NamesTheFileLineAndCause) {
   const std::vector<std::pair<std::string, std::string>> cases = {
       {kHeader + "gmem_readbw,,\"3,352\",GB/s", "line 2: '3,352' is ambiguous"},
@@ -126,6 +165,18 @@ TEST(SpecTable, NamesTheFileLineAndCause) {
        "line 4: '3,352' is ambiguous"},
       {kHeader + "gmem_readbw,,3,352,GB/s", "line 2: a comma splits the number"},
       {"metric,unit,peak,note\ngmem_readbw,GB/s,3,352,", "line 2: a comma splits the number"},
+      {"metric,peak (GB/s),notes\ngmem_readbw,3,300", "line 2: '3,300' is ambiguous"},
+      {"metric,peak (TB/s),notes\ngmem_readbw,3,3", "line 2: '3,3' is ambiguous"},
+      {"metric,peak,notes\ngmem_readbw,3,300.5 GB/s", "is ambiguous"},
+      {"metric peak(GB/s) notes\ngmem_readbw 3 300", "line 2: '3 300' is ambiguous"},
+      {kHeader + "op_add,,1,GOPS\ngmem_read 3.3 TB/s", "line 3: 'gmem_read 3.3 TB/s' has no peak"},
+      {kHeader + "op_add,,1,GOPS\nMemory: 3300GB/s", "line 3: "},
+      {kHeader + "op_add,,1,GOPS\nT4 maxspflop 8000", "line 3: "},
+      {kHeader + "op_add,,1,GOPS\n,,3300,", "line 3: "},
+      {"gmem_read 3.3 TB/s\n" + kHeader + "op_add,,1,GOPS", "line 1: "},
+      {"Applies to,metric,peak,unit\nTesla T4,op_add,1,GOPS", "line 2: 'Tesla T4' names a device"},
+      {"device,GPU,metric,peak,unit\nNVIDIA,T4,op_add,1,GOPS", "the column 'GPU' appears twice"},
+      {"device,metric,peak,unit\nA100-SXM4,op_add,1,GOPS\na100 sxm4,op_add,2,GOPS", "another peak"},
       {kHeader + "gmem_readbw,,3,GB/s,x", "line 2: 'x' is past the header's last column"},
       {kHeader + "\r\ngmem_redbw,,1,GB/s",
        "line 3: unknown metric 'gmem_redbw'; did you mean 'gmem_readbw'?"},
