@@ -26,7 +26,7 @@ include(GNUInstallDirs)
 include(cmake/Dependencies.cmake)
 include(cmake/Components.cmake)
 
-clgauge_component(system src/system USES Threads::Threads ${CMAKE_DL_LIBS})
+clgauge_component(system src/system USES clgauge_common Threads::Threads ${CMAKE_DL_LIBS})
 clgauge_component(common src/common HOT USES date::date ZLIB::ZLIB ${CLGAUGE_UTFCPP})
 clgauge_component(results src/results HOT USES clgauge_common)
 clgauge_component(tables src/tables USES clgauge_results)

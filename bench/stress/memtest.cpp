@@ -83,6 +83,8 @@ class MemoryTest : public Fixture {
     const WorkingSet set = workingSetOf(device_.facts(), bytes_);
     const double covered = static_cast<double>(bytes_) /
                            static_cast<double>(std::max(bytes_, device_.facts().globalMemory));
+    // A run leaves a quarter of the host's memory to the system.
+    const double testable = device_.facts().sharesHostMemory ? 0.75 : 1;
     const auto inverting = std::ranges::count(passes_, Pass::Action::ReadAndInvert, &Pass::action);
     return {
         .work = static_cast<double>(bytes_ * (passes_.size() + inverting)),
@@ -92,7 +94,7 @@ class MemoryTest : public Fixture {
                              refused_ ? "; the driver refused more" : ""),
         .mayFitCache = set.mayFitCache,
         .workingSetBytes = bytes_,
-        .counters = {{"memory_covered", covered}}};
+        .counters = {{"memory_covered", covered}, {"memory_testable", testable}}};
   }
 
   void prepare(const Launch& launch) override {

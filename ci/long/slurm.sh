@@ -55,7 +55,7 @@ recipe() {
 }
 
 # The program as the recipes find it, with small rows. While the file `broken` exists, the driver
-# does only half of each launch.
+# does only half of each launch, and while `lacking` exists, no row is supported.
 write_clgauge() {
   cat > bin/clgauge << EOF
 #!/bin/bash
@@ -63,6 +63,8 @@ export PATH=/usr/bin:/bin POCL_CACHE_DIR=$work/cache OCL_ICD_VENDORS=$build/test
 export POCL_DEVICES='pthread pthread' POCL_AFFINITY=0 FAULT_GPU_FROM=0
 export LD_PRELOAD=$build/test/faulty_driver/libfaulty_driver.so
 export BENCHMARK_FILTER=maxspflops BENCHMARK_REPETITIONS=2
+echo "\$1 \${CUDA_VISIBLE_DEVICES:-}" >> $work/calls
+if [[ -e $work/lacking ]]; then export BENCHMARK_FILTER=^matrix_flops/type:fp8; fi
 if [[ -e $work/broken ]]; then export FAULT_ACTION=halve FAULT_FROM=4; fi
 if [[ \$1 == accept ]]; then set -- "\$@" --level=quick --max_memory=16M; fi
 exec $build/bench "\$@"
@@ -117,9 +119,16 @@ start_slurm
 
 say "srun: one process for each device"
 recipe "Measure every device with srun" > srun.sh
-bash -e srun.sh || fail "The srun recipe failed"
+sh srun.sh || fail "The srun recipe failed"
 [[ $(jq -r .context.device_selector results/*.json | xargs) == "0:0 0:1" ]] ||
   fail "The two ranks did not take one device each"
+
+say "srun: a run that measures nothing does not pass, and says so"
+rm -r results
+touch lacking
+if sh srun.sh &> no-answer.log; then fail "The recipe passed without a measurement"; fi
+grep -q '^No answer' no-answer.log || fail "The recipe did not say that it has no answer"
+rm lacking
 
 say "sbatch: accept every node"
 rm -r results
@@ -130,8 +139,14 @@ cat sbatch.log
 
 say "A prolog lets a job onto a sound node"
 recipe "Drain a failing node in a prolog" | sed "s|/etc/slurm/|$work/|" > prolog
-srun --gpus=2 touch ran || fail "The job did not run"
-[[ -e ran && -n $(find accepted -name '*.json') ]] || fail "The prolog measured nothing"
+rm calls
+srun true || fail "A job without GPUs did not run"
+[[ ! -e calls ]] || fail "The prolog measured for a job without GPUs"
+srun --gpus=1 sleep 20 &
+srun --gpus=1 touch ran || fail "The job did not run"
+wait $! || fail "The job beside it did not run"
+[[ -e ran && $(sort calls | xargs) == "accept 0 accept 1" ]] ||
+  fail "The two prologs were not shown one card each"
 await "an idle node" node_is idle
 
 say "It drains a node that computes wrongly"
@@ -142,4 +157,5 @@ await "a drained node" node_is drained
 [[ ! -e ran ]] || fail "The job ran on a broken node"
 sinfo --noheader --format='%N %T: %E' | tee /dev/stderr | grep -q 'clgauge' ||
   fail "The reason for draining does not name clgauge"
+[[ -n $(find accepted -name '*.json') ]] || fail "The results of the failure were not kept"
 say "Slurm's recipes work"

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <iostream>
 
+#include "analysis/check/second_look.hpp"
 #include "cli/checking.hpp"
 #include "cli/load_result.hpp"
 #include "cli/measuring_flags.hpp"
@@ -12,6 +13,7 @@
 #include "metric/acceptance.hpp"
 #include "render/acceptance_table.hpp"
 #include "supervisor/console.hpp"
+#include "supervisor/session.hpp"
 #include "system/host.hpp"
 
 namespace clgauge {
@@ -48,6 +50,13 @@ RunRequest requestFor(const Arguments& arguments) {
   return request;
 }
 
+bool asksForRowsAgain(Session& session, const CheckRules& rules) {
+  const SecondLook look = secondLookAt(session.result(), rules);
+  for (const auto& [key, figure] : look.earlierFigures) session.note(key, figure);
+  for (const std::string& row : look.rows) session.again(row);
+  return !look.rows.empty();
+}
+
 fs::path makeFolder(const Arguments& arguments) {
   const fs::path folder = arguments.text("out");
   if (folder.empty()) arguments.reject("out", "a folder's name");
@@ -82,6 +91,7 @@ ExitCode acceptNode(const Arguments& arguments) {
   CheckRules rules = checkRulesOf(arguments);
   RunRequest request = requestFor(arguments);
   request.spec = rules.peaks;
+  request.afterLastRow = [&](Session& session) { return asksForRowsAgain(session, rules); };
   const fs::path folder = makeFolder(arguments);
   request.outputs.file = resultFilePattern(folder);
   // An earlier pass must not outlive a run that finds no device.
@@ -95,8 +105,8 @@ ExitCode acceptNode(const Arguments& arguments) {
   writeAcceptanceReport(outcome.files, page, report);
   printTable(outcome.files, report, arguments.text("format"));
   const ExitCode verdict = printVerdict(report, arguments);
-  // A device that measured nothing is not ready, and the verdict says so.
-  return outcome.exitCode == ExitCode::NoAnswer ? verdict : std::max(verdict, outcome.exitCode);
+  // The files hold all else that went wrong, but not that one of them could not be written.
+  return outcome.exitCode == ExitCode::BadInput ? outcome.exitCode : verdict;
 }
 
 std::vector<Flag> flags() {

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cstdlib>
 #include <map>
 #include <vector>
 
@@ -14,21 +13,8 @@
 namespace clgauge {
 namespace {
 
+using sysfs::leadingNumber;
 using sysfs::Path;
-
-// Decimal, or hexadecimal after "0x"; 0 if the text begins with no number.
-unsigned numberAt(const std::string& text, std::size_t position = 0) {
-  return std::strtoul(text.c_str() + position, nullptr, 0);
-}
-
-std::vector<Path> entriesOf(const Path& folder) {
-  std::error_code missing;
-  return {std::filesystem::directory_iterator(folder, missing), {}};
-}
-
-std::vector<std::string> linesOf(const Path& file) {
-  return sysfs::lines(file).value_or(std::vector<std::string>());
-}
 
 // A card behind a chipset or a switch gets no more than any link above it.
 PcieLink hostLinkOf(const Path& function) {
@@ -46,20 +32,11 @@ PcieLink hostLinkOf(const Path& function) {
   return narrowest;
 }
 
-// Lines such as "3: 1249Mhz *".
-unsigned highestClockState(const Path& file) {
-  unsigned highest = 0;
-  for (const std::string& line : linesOf(file)) {
-    highest = std::max(highest, numberAt(line, line.find(':') + 1));
-  }
-  return highest;
-}
-
 unsigned topClockOf(const Path& function) {
-  unsigned top = std::max(highestClockState(function / "pp_dpm_sclk"),
-                          numberAt(sysfs::firstLine(function / "tile0/gt0/freq0/rp0_freq")));
-  for (const Path& card : entriesOf(function / "drm")) {
-    top = std::max(top, numberAt(sysfs::firstLine(card / "gt_RP0_freq_mhz")));
+  unsigned top = std::max(sysfs::highestClockState(function / "pp_dpm_sclk"),
+                          leadingNumber(sysfs::firstLine(function / "tile0/gt0/freq0/rp0_freq")));
+  for (const Path& card : sysfs::entriesOf(function / "drm")) {
+    top = std::max(top, leadingNumber(sysfs::firstLine(card / "gt_RP0_freq_mhz")));
   }
   return top;
 }
@@ -67,15 +44,15 @@ unsigned topClockOf(const Path& function) {
 // Lines such as "simd_count 416".
 std::map<std::string, unsigned> propertiesIn(const Path& folder) {
   std::map<std::string, unsigned> properties;
-  for (const std::string& line : linesOf(folder / "properties")) {
+  for (const std::string& line : sysfs::linesOrNone(folder / "properties")) {
     const std::size_t blank = line.find(' ');
-    properties[line.substr(0, blank)] = numberAt(line, blank + 1);
+    properties[line.substr(0, blank)] = leadingNumber(line.substr(blank + 1));
   }
   return properties;
 }
 
 void readKfdNode(const std::string& address, const Path& root, PciCard& card) {
-  for (const Path& folder : entriesOf(root / "sys/class/kfd/kfd/topology/nodes")) {
+  for (const Path& folder : sysfs::entriesOf(root / "sys/class/kfd/kfd/topology/nodes")) {
     auto node = propertiesIn(folder);
     const unsigned place = node["location_id"];
     const std::string nodeAddress = fmt::format("{:04x}:{:02x}:{:02x}.{:x}", node["domain"],
@@ -93,9 +70,9 @@ PciCard readPciCard(const std::string& address, const Path& root) {
   if (address.empty()) return {};
   const Path function = sysfs::functionAt(address, root);
   PciCard card{.hostLink = hostLinkOf(function),
-               .memoryClockMhz = highestClockState(function / "pp_dpm_mclk"),
+               .memoryClockMhz = sysfs::highestClockState(function / "pp_dpm_mclk"),
                .topClockMhz = topClockOf(function),
-               .deviceId = numberAt(sysfs::firstLine(function / "device"))};
+               .deviceId = leadingNumber(sysfs::firstLine(function / "device"))};
   readKfdNode(address, root, card);
   return card;
 }
@@ -104,10 +81,10 @@ std::string withAmdDomain(const std::string& address, const Path& root) {
   const std::size_t colon = address.find(':');
   if (colon == std::string::npos) return address;
   std::vector<std::string> fitting;
-  for (const Path& function : entriesOf(root / "sys/bus/pci/devices")) {
+  for (const Path& function : sysfs::entriesOf(root / "sys/bus/pci/devices")) {
     const std::string name = function.filename();
     if (!name.ends_with(address.substr(colon))) continue;
-    if (numberAt(sysfs::firstLine(function / "vendor")) == kAmdVendor) fitting.push_back(name);
+    if (leadingNumber(sysfs::firstLine(function / "vendor")) == kAmdVendor) fitting.push_back(name);
   }
   if (fitting.empty()) return address;
   return fitting.size() == 1 ? fitting.front() : "";

@@ -1,9 +1,7 @@
 #include "device/sysfs.hpp"
 
+#include <algorithm>
 #include <cmath>
-#include <fstream>
-
-#include "common/text.hpp"
 
 namespace clgauge::sysfs {
 namespace {
@@ -20,29 +18,25 @@ PcieLink linkOf(const Path& function, const std::string& which) {
   return {static_cast<unsigned>(generation), static_cast<unsigned>(width)};
 }
 
+// The outer port of the switch in an MI210, an MI300X or a Vega 10 has the vendor ID of AMD's
+// processors and chipsets. Its inner port has that of the graphics division, except in a Vega 10.
+bool isSwitchOfAmdCard(const Path& outer, const Path& inner) {
+  return firstLine(outer / "vendor") == "0x1022" &&
+         (firstLine(inner / "vendor") == "0x1002" || firstLine(outer / "device") == "0x1470");
+}
+
 }  // namespace
 
 Path functionAt(const std::string& pciAddress, const Path& root) {
   return root / "sys/bus/pci/devices" / pciAddress;
 }
 
-std::optional<std::vector<std::string>> lines(const Path& file) {
-  std::ifstream stream(file);
-  std::vector<std::string> all;
-  for (std::string line; std::getline(stream, line);) all.push_back(line);
-  // A driver refuses in the read, and not in the open.
-  if (!stream.is_open() || stream.bad()) return std::nullopt;
-  return all;
-}
-
-std::string firstLine(const Path& file) {
-  const auto all = lines(file);
-  return all && !all->empty() ? all->front() : "";
-}
-
-std::optional<double> number(const Path& file) {
-  const std::string line = firstLine(file);
-  return parseNumber(line.substr(0, line.find(' ')));
+unsigned highestClockState(const Path& file) {
+  unsigned highest = 0;
+  for (const std::string& line : linesOrNone(file)) {
+    highest = std::max(highest, leadingNumber(line.substr(line.find(':') + 1)));
+  }
+  return highest;
 }
 
 double firstPositive(const Path& folder, std::initializer_list<const char*> files) {
@@ -53,9 +47,8 @@ double firstPositive(const Path& folder, std::initializer_list<const char*> file
 }
 
 Path hwmonNamed(const Path& function, const std::string& name) {
-  std::error_code missing;
-  for (const auto& entry : std::filesystem::directory_iterator(function / "hwmon", missing)) {
-    if (firstLine(entry.path() / "name") == name) return entry.path();
+  for (const Path& entry : entriesOf(function / "hwmon")) {
+    if (firstLine(entry / "name") == name) return entry;
   }
   return function / "hwmon";
 }
@@ -71,7 +64,9 @@ SlotLink slotLinkOf(const Path& function) {
   }
   const std::string maker = firstLine(function / "vendor");
   for (std::size_t lower = 1; lower < ends.size(); lower += 2) {
-    if (firstLine(ends[lower] / "vendor") != maker) continue;
+    const bool isCardsSwitch =
+        lower + 1 < ends.size() && isSwitchOfAmdCard(ends[lower], ends[lower + 1]);
+    if (firstLine(ends[lower] / "vendor") != maker && !isCardsSwitch) continue;
     return {.card = linkOf(ends[lower], "max"),
             .slot = linkOf(ends[lower - 1], "max"),
             .current = linkOf(ends[lower], "current")};

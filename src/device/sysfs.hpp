@@ -2,23 +2,18 @@
 
 #include <filesystem>
 #include <initializer_list>
-#include <optional>
 #include <string>
-#include <vector>
 
+#include "system/kernel_text.hpp"
 #include "system/topology.hpp"
 
 // Reads a PCI card's files in sysfs. One that is missing or can't be read gives nothing.
 namespace clgauge::sysfs {
 
-using Path = std::filesystem::path;
-
 Path functionAt(const std::string& pciAddress, const Path& root);
 
-std::optional<std::vector<std::string>> lines(const Path& file);
-std::string firstLine(const Path& file);
-// The number that the file begins with.
-std::optional<double> number(const Path& file);
+// Of lines such as "3: 1249Mhz *".
+unsigned highestClockState(const Path& file);
 // Of the first of these files that holds more than zero; otherwise 0.
 double firstPositive(const Path& folder, std::initializer_list<const char*> files);
 

@@ -33,7 +33,7 @@ void addPeaks(const DeviceFacts& facts, const HardwareFacts& hardware, Listing& 
   const auto addText = [&](std::string_view name, const std::string& text) {
     if (!text.empty()) listing.push_back({kPeaksGroup, name, PropertyValue{text, text}});
   };
-  const Architecture architecture = identityOf(facts, hardware).known();
+  const Architecture architecture = gpuModelOf(facts, hardware).known();
   addText("PEAK_ARCHITECTURE", std::string(architecture.name));
   addText("PEAK_RATES_FROM", std::string(architecture.source));
   addText("PEAK_MISSING_BECAUSE", whyNoArithmeticPeak(facts, hardware));

@@ -10,6 +10,7 @@
 #include "peaks/peaks.hpp"
 #include "results/peak_excess.hpp"
 #include "results/windows.hpp"
+#include "system/memory.hpp"
 #include "vendors/published_rates.hpp"
 
 namespace clgauge {
@@ -153,6 +154,7 @@ std::map<std::string, double> DeviceMonitor::windowCounters() {
   const Conditions window = telemetry_.endWindow();
   auto readings = readingsOf(window, window.meanWatts);
   readings[kElapsedKey] = sinceWatching_.seconds();
+  if (const auto bytes = residentMemory()) readings[kHostMemoryKey] = static_cast<double>(*bytes);
   return readings;
 }
 

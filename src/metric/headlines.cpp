@@ -71,8 +71,11 @@ void addMissingTraits(const std::vector<Metric>& metrics, Result& result) {
   for (const Headline& headline : result.summary) add(headline.key);
   for (const Omission& omission : result.omitted) add(omission.name);
   for (const Metric& metric : metrics) {
-    if (!present.contains(metric.name) || result.metrics.contains(metric.name)) continue;
-    result.metrics[metric.name] = traitsIn(result, metric);
+    if (!present.contains(metric.name)) continue;
+    if (!result.metrics.contains(metric.name))
+      result.metrics[metric.name] = traitsIn(result, metric);
+    result.metrics[metric.name].crossesBus =
+        metric.limitedBy == Resource::Bus || metric.limitedBy == Resource::BusBothWays;
   }
 }
 

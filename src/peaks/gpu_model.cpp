@@ -35,7 +35,7 @@ unsigned intelVersionOf(const HardwareFacts& hardware, const Product& product) {
 
 }  // namespace
 
-Identity identityOf(const DeviceFacts& facts, const HardwareFacts& hardware) {
+GpuModel gpuModelOf(const DeviceFacts& facts, const HardwareFacts& hardware) {
   if (facts.isCpu()) return {};
   const Product product = productOf(facts.vendorId, deviceIdOf(hardware), facts.globalMemory);
   if (facts.nvidiaCapability != 0) return {nvidiaArchitecture(facts.nvidiaCapability), product};

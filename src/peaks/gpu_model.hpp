@@ -7,7 +7,7 @@
 namespace clgauge {
 
 // A GPU's lines in the tables of architectures and of products.
-struct Identity {
+struct GpuModel {
   const Architecture* architecture = nullptr;
   Product product;
 
@@ -15,6 +15,6 @@ struct Identity {
   Architecture known() const { return architecture != nullptr ? *architecture : Architecture{}; }
 };
 
-Identity identityOf(const DeviceFacts& facts, const HardwareFacts& hardware);
+GpuModel gpuModelOf(const DeviceFacts& facts, const HardwareFacts& hardware);
 
 }  // namespace clgauge

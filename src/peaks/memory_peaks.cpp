@@ -2,13 +2,15 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
+
 #include "peaks/gpu_model.hpp"
 
 namespace clgauge {
 namespace {
 
-bool usesHostMemory(const DeviceFacts& facts, const Identity& identity) {
-  return facts.sharesHostMemory || identity.known().integrated;
+bool usesHostMemory(const DeviceFacts& facts, const GpuModel& model) {
+  return facts.sharesHostMemory || model.known().integrated;
 }
 
 std::optional<Peak> dramPeak(std::string_view origin, unsigned busBits, unsigned mhz,
@@ -29,14 +31,14 @@ std::optional<Peak> amdMemoryPeak(const HardwareFacts& hardware, const Architect
   return dramPeak("amdgpu", busBits, hardware.pci.memoryClockMhz, transfers, PeakKind::Estimated);
 }
 
-std::optional<Peak> wholeCardsPeak(const HardwareFacts& hardware, const Identity& identity) {
+std::optional<Peak> wholeCardsPeak(const HardwareFacts& hardware, const GpuModel& model) {
   if (const auto& nvml = hardware.nvml) {
     if (nvml->partitioned) return std::nullopt;
     // NVML scales the clock of every kind of memory to two transfers a cycle.
     return dramPeak("NVML", nvml->busBits, nvml->maxMemoryClockMhz, 2, PeakKind::Hardware);
   }
-  if (auto peak = amdMemoryPeak(hardware, identity.known())) return peak;
-  const Product& product = identity.product;
+  if (auto peak = amdMemoryPeak(hardware, model.known())) return peak;
+  const Product& product = model.product;
   if (product.memoryGBps == 0) return std::nullopt;
   return Peak{static_cast<double>(product.memoryGBps), PeakKind::Estimated,
               fmt::format("rating of the {}", product.name)};
@@ -51,24 +53,26 @@ std::optional<Peak> linkPeak(std::string_view origin, PcieLink link, PeakKind ki
 }  // namespace
 
 std::optional<Peak> globalMemoryPeak(const DeviceFacts& facts, const HardwareFacts& hardware) {
-  const Identity identity = identityOf(facts, hardware);
-  if (usesHostMemory(facts, identity)) return std::nullopt;
-  auto peak = wholeCardsPeak(hardware, identity);
+  const GpuModel model = gpuModelOf(facts, hardware);
+  if (usesHostMemory(facts, model)) return std::nullopt;
+  auto peak = wholeCardsPeak(hardware, model);
   if (!peak) return std::nullopt;
   // One stack of a GPU Max, or one partition of an MI300X, is a device with a share of the memory.
-  const unsigned units = facts.computeUnits;
-  const unsigned whole = identity.product.units;
-  if ((hardware.amd || hardware.intel) && units != 0 && units < whole && whole % units == 0) {
-    peak->value = peak->value * units / whole;
-    peak->source += fmt::format(", 1/{}", whole / units);
+  // A stack may have some of its units switched off.
+  const double whole = model.product.units;
+  if (whole == 0 && model.known().splitsMemory) return std::nullopt;
+  const double parts = facts.computeUnits == 0 ? 1 : std::round(whole / facts.computeUnits);
+  if ((hardware.amd || hardware.intel) && parts > 1) {
+    peak->value /= parts;
+    peak->source += fmt::format(", 1/{}", parts);
   }
-  if (const double share = identity.known().shares.globalMemory; share > 0) peak->passMark = share;
+  if (const double share = model.known().shares.globalMemory; share > 0) peak->passMark = share;
   return peak;
 }
 
 std::optional<Peak> busPeak(const DeviceFacts& facts, const HardwareFacts& hardware) {
-  const Identity identity = identityOf(facts, hardware);
-  if (usesHostMemory(facts, identity) || identity.product.offPcie) return std::nullopt;
+  const GpuModel model = gpuModelOf(facts, hardware);
+  if (usesHostMemory(facts, model) || model.product.offPcie) return std::nullopt;
   const PcieLink inSysfs = hardware.pci.hostLink;
   if (!hardware.nvml) return linkPeak("sysfs", inSysfs, PeakKind::Estimated);
   const NvmlFacts& nvml = *hardware.nvml;

@@ -36,7 +36,7 @@ TopClock nvidiaClock(const DeviceFacts& facts, const HardwareFacts& hardware, do
 // Drivers have reported the idle clock, and sysfs a sleeping card's, so the higher one counts. A
 // measured clock can raise it, but not stand in for it: a card that is held down would pass.
 TopClock otherGpuClock(const DeviceFacts& facts, const HardwareFacts& hardware, double measured) {
-  const Architecture architecture = identityOf(facts, hardware).known();
+  const Architecture architecture = gpuModelOf(facts, hardware).known();
   // On Intel, only Intel's own driver is taken at its word.
   const bool isStated = facts.vendorId != kIntelVendor || hardware.intel;
   const double stated = std::max(isStated ? plausibleClock(facts.clockMhz) : 0,
@@ -46,8 +46,17 @@ TopClock otherGpuClock(const DeviceFacts& facts, const HardwareFacts& hardware, 
           .mayBeExceeded = architecture.gameClock && measured <= stated};
 }
 
+// A CPU's driver gives the base clock or the best core's, so the measured one is nearer the truth.
+// But a CPU that runs at under half of its rating is held down, and its peak must not follow.
+TopClock cpuClock(const DeviceFacts& facts, double measured) {
+  // Every core with a known rate reaches this. A driver may give 0, or the slowed clock.
+  constexpr double kLeastRatedMhz = 2000;
+  const double rated = std::max(plausibleClock(facts.clockMhz), kLeastRatedMhz);
+  return {measured > 0 && measured < rated / 2 ? rated : measured};
+}
+
 TopClock topClockOf(const DeviceFacts& facts, const HardwareFacts& hardware, double measured) {
-  if (facts.isCpu()) return {measured};  // its driver gives the base clock, or the best core's
+  if (facts.isCpu()) return cpuClock(facts, measured);
   if (facts.nvidiaCapability != 0) return nvidiaClock(facts, hardware, measured);
   return otherGpuClock(facts, hardware, measured);
 }
@@ -57,6 +66,8 @@ unsigned rateOf(Resource resource, const UnitRates& rates) {
   switch (resource) {
     case Resource::LocalMemory:
       return rates.localBytes;
+    case Resource::LocalMemoryWrites:
+      return rates.localWriteBytes != 0 ? rates.localWriteBytes : rates.localBytes;
     case Resource::Fp32:
       return rates.fp32Lanes;
     case Resource::Fp64:
@@ -84,9 +95,13 @@ unsigned rateOf(Resource resource, const UnitRates& rates) {
   return 0;
 }
 
+bool isLocalMemory(Resource resource) {
+  return resource == Resource::LocalMemory || resource == Resource::LocalMemoryWrites;
+}
+
 bool isChecked(Resource resource, Checked checked) {
   const bool isBasic =
-      resource == Resource::Fp32 || resource == Resource::Fp64 || resource == Resource::LocalMemory;
+      resource == Resource::Fp32 || resource == Resource::Fp64 || isLocalMemory(resource);
   return checked == Checked::Everything || (checked == Checked::Basics && isBasic);
 }
 
@@ -97,7 +112,7 @@ std::optional<double> processorPassMark(Resource resource, const Architecture& a
     return std::clamp(0.7 * ratedOverTopClock, 0.4, 0.7);
   }
   const SustainedShares& shares = architecture.shares;
-  const double share = resource == Resource::LocalMemory ? shares.localMemory : shares.arithmetic;
+  const double share = isLocalMemory(resource) ? shares.localMemory : shares.arithmetic;
   return share > 0 ? std::optional(share) : std::nullopt;
 }
 
@@ -110,11 +125,11 @@ std::optional<Peak> processorPeak(Resource resource, const DeviceFacts& facts,
                                   const HardwareFacts& hardware, double measuredMhz) {
   const Processor processor = processorOf(facts, hardware);
   const TopClock clock = topClockOf(facts, hardware, measuredMhz);
-  const bool isMemory = resource == Resource::LocalMemory;
+  const bool isMemory = isLocalMemory(resource);
   const unsigned rate = rateOf(resource, processor.rates);
   const double value = clock.mhz * processor.units * rate * (isMemory ? 1 : 2) / 1e3;
   if (value <= 0) return std::nullopt;
-  const Architecture architecture = identityOf(facts, hardware).known();
+  const Architecture architecture = gpuModelOf(facts, hardware).known();
   const bool certain =
       processor.confirmed && clock.fromNvml && isChecked(resource, architecture.checked);
   return Peak{

@@ -95,10 +95,10 @@ Processor counted(const DeviceFacts& facts, UnitRates rates, unsigned units) {
   return {.units = units, .rates = rates, .driverAgrees = units == facts.computeUnits};
 }
 
-UnitRates ratesOf(const Identity& identity) {
-  UnitRates rates = identity.known().rates;
-  if (identity.product.fp64Lanes != 0) rates.fp64Lanes = identity.product.fp64Lanes;
-  if (identity.product.cutDown) rates.fp64Lanes = rates.matrixFp16Lanes = rates.matrixFp64Lanes = 0;
+UnitRates ratesOf(const GpuModel& model) {
+  UnitRates rates = model.known().rates;
+  if (model.product.fp64Lanes != 0) rates.fp64Lanes = model.product.fp64Lanes;
+  if (model.product.cutDown) rates.fp64Lanes = rates.matrixFp16Lanes = rates.matrixFp64Lanes = 0;
   return rates;
 }
 
@@ -123,13 +123,13 @@ bool isMesa(const DeviceFacts& facts) {
 }
 
 Processor amdProcessor(const DeviceFacts& facts, const HardwareFacts& hardware,
-                       const Identity& identity) {
-  UnitRates rates = ratesOf(identity);
-  unsigned mostUnits = identity.known().mostUnits;
+                       const GpuModel& model) {
+  UnitRates rates = ratesOf(model);
+  unsigned mostUnits = model.known().mostUnits;
   if (!hardware.amd) {
     const unsigned kernels = hardware.pci.amdComputeUnits;
     const bool plausible = kernels != 0 && (mostUnits == 0 || kernels <= mostUnits);
-    if (plausible && identity.architecture != nullptr) return counted(facts, rates, kernels);
+    if (plausible && model.architecture != nullptr) return counted(facts, rates, kernels);
     // Mesa counts single compute units. A layer over Vulkan counts one for any card.
     if (!isMesa(facts)) return {.doubt = "it is not known what this driver counts as a unit"};
   } else if (hardware.amd->simdsPerUnit * hardware.amd->simdWidth == 128) {
@@ -142,22 +142,22 @@ Processor amdProcessor(const DeviceFacts& facts, const HardwareFacts& hardware,
 
 // Mesa counts sub-slices. Older versions claim 400, and its layer over Vulkan counts one.
 Processor intelUnderMesa(const DeviceFacts& facts, const HardwareFacts& hardware,
-                         const Identity& identity) {
-  if (identity.product.units != 0) return counted(facts, ratesOf(identity), identity.product.units);
+                         const GpuModel& model) {
+  if (model.product.units != 0) return counted(facts, ratesOf(model), model.product.units);
   const unsigned engines =
       facts.computeUnits * intelFamilyOf(hardware.pci.deviceId).enginesPerSubSlice;
   if (!isMesa(facts) || facts.computeUnits < 2 || engines == 0 ||
-      engines > identity.known().mostUnits) {
+      engines > model.known().mostUnits) {
     return {.doubt = "the number of vector engines is not known"};
   }
-  return {.units = engines, .rates = ratesOf(identity), .unitName = "units at most"};
+  return {.units = engines, .rates = ratesOf(model), .unitName = "units at most"};
 }
 
 Processor intelProcessor(const DeviceFacts& facts, const HardwareFacts& hardware,
-                         const Identity& identity) {
-  if (!hardware.intel) return intelUnderMesa(facts, hardware, identity);
-  if (identity.architecture != nullptr) {
-    return onDriversWord(facts, ratesOf(identity), identity.architecture->mostUnits);
+                         const GpuModel& model) {
+  if (!hardware.intel) return intelUnderMesa(facts, hardware, model);
+  if (model.architecture != nullptr) {
+    return onDriversWord(facts, ratesOf(model), model.architecture->mostUnits);
   }
   // A vector engine has so far been as wide as the smallest sub-group.
   const IntelFacts& intel = *hardware.intel;
@@ -173,12 +173,12 @@ Processor intelProcessor(const DeviceFacts& facts, const HardwareFacts& hardware
 Processor processorOf(const DeviceFacts& facts, const HardwareFacts& hardware) {
   if (facts.simulated) return {};
   if (facts.isCpu()) return hostProcessor(facts, hardware.cpu);
-  const Identity identity = identityOf(facts, hardware);
+  const GpuModel model = gpuModelOf(facts, hardware);
   if (facts.nvidiaCapability != 0) {
-    return nvidiaProcessor(facts, hardware.nvml.value_or(NvmlFacts{}), ratesOf(identity));
+    return nvidiaProcessor(facts, hardware.nvml.value_or(NvmlFacts{}), ratesOf(model));
   }
-  if (facts.vendorId == kAmdVendor) return amdProcessor(facts, hardware, identity);
-  if (facts.vendorId == kIntelVendor) return intelProcessor(facts, hardware, identity);
+  if (facts.vendorId == kAmdVendor) return amdProcessor(facts, hardware, model);
+  if (facts.vendorId == kIntelVendor) return intelProcessor(facts, hardware, model);
   // Mesa gives every such card a clock of 512 MHz, and nouveau has none in sysfs.
   if (facts.vendorId == kNvidiaVendor) return {.doubt = "only NVIDIA's driver gives its clock"};
   return {.doubt = kUnknownArchitecture};

@@ -23,7 +23,13 @@ class Gauges {
   explicit Gauges(const Result& result)
       : device_(label("host", result.fact("host_name")).substr(1) +
                 label("device", result.fact("device_name")) +
-                label("selector", result.fact("device_selector"))) {}
+                label("selector", result.fact("device_selector"))) {
+    // A selector changes with the drivers, and a launcher may show every card as device 0.
+    for (const auto& [name, key] :
+         {std::pair("uuid", "device_uuid"), {"pci_address", "pci_address"}}) {
+      if (const std::string value = result.fact(key); !value.empty()) device_ += label(name, value);
+    }
+  }
 
   void add(const std::string& name, std::string_view help, const std::string& labels,
            double value) {

@@ -16,7 +16,17 @@ constexpr std::pair<const char*, Count HealthCounts::*> kCounters[] = {
     {"remaps_pending", &HealthCounts::remapsPending},
     {"remap_failures", &HealthCounts::remapFailures},
     {"pcie_replays", &HealthCounts::pcieReplays},
-    {"thermal_slowdown_ms", &HealthCounts::thermalSlowdownMs}};
+    {"thermal_slowdown_ms", &HealthCounts::thermalSlowdownMs},
+    {"uncorrectable_remaps", &HealthCounts::uncorrectableRemaps},
+    {"retired_pages", &HealthCounts::retiredPages},
+    {"unrepairable_memory", &HealthCounts::unrepairableMemory},
+    {"sram_past_threshold", &HealthCounts::sramPastThreshold},
+    {"lost", &HealthCounts::lost},
+    {"recovery_action", &HealthCounts::recoveryAction},
+    {"nvlinks_up", &HealthCounts::nvlinksUp},
+    {"nvlinks_down", &HealthCounts::nvlinksDown},
+    {"nvlink_errors", &HealthCounts::nvlinkErrors},
+    {"nvlink_crc_errors", &HealthCounts::nvlinkCrcErrors}};
 
 constexpr std::pair<const char*, Count Health::*> kReadings[] = {
     {"health_seconds", &Health::seconds},

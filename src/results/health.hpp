@@ -21,6 +21,16 @@ struct HealthCounts {
   Count remapFailures;
   Count pcieReplays;
   Count thermalSlowdownMs;
+  Count uncorrectableRemaps;  // those of the remapped rows that followed an uncorrected error
+  Count retiredPages;         // before Ampere, a card retires pages and remaps no rows
+  Count unrepairableMemory;   // this and the next two are 0 or 1
+  Count sramPastThreshold;
+  Count lost;            // the card has fallen off the bus
+  Count recoveryAction;  // what the driver asks for, such as a reset; 0 for nothing
+  Count nvlinksUp;
+  Count nvlinksDown;
+  Count nvlinkErrors;     // replays and recoveries
+  Count nvlinkCrcErrors;  // damaged packets, which a sound link has now and then
 
   bool operator==(const HealthCounts&) const = default;
 };
@@ -48,6 +58,8 @@ struct Health {
 
 // The number, or "unknown".
 std::string formatCount(const Count& count);
+
+constexpr const char* kNvmlSource = "NVML";
 
 // A card that is at least this busy before a run has another user.
 constexpr std::uint64_t kBusyPercent = 10;

@@ -9,7 +9,8 @@ enum class Resource {
   BusBothWays,   // both at once
   GlobalMemory,  // the device's DRAM
   LocalMemory,
-  Fp32,  // multiply-adds, each counted as two operations
+  LocalMemoryWrites,  // some architectures read faster than they write
+  Fp32,               // multiply-adds, each counted as two operations
   Fp64,
   Fp16,
   Int32,

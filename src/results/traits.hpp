@@ -13,13 +13,18 @@ struct MetricTraits {
   // "pass_mark": the least share of its peak that a healthy device reaches. 0 where something other
   // than the peak sets the rate, such as a stride.
   std::optional<double> passMark;
-  // "row_pass_marks", by brief name: for a row that has to be judged without its headline.
+  // "row_pass_marks", by brief name: for a row that is slower by nature than its metric's best.
   std::map<std::string, double, std::less<>> rowPassMarks;
   std::string chart;          // "chart": one of results/chart_kinds.hpp; empty for the usual ones
   std::string operation;      // "operation": the name of its line in a grid of instructions
   bool hostBound = false;     // "host_bound": the host's load moves it more than the device does
   bool multiplyAdds = false;  // "multiply_adds": its rate counts each result as two operations
+  bool crossesBus = false;    // not in the file: the catalogue gives it to every result
 
+  std::optional<double> passMarkOf(std::string_view briefRowName) const {
+    const auto own = rowPassMarks.find(briefRowName);
+    return own == rowPassMarks.end() ? passMark : own->second;
+  }
   bool isInstruction() const { return !operation.empty(); }
 };
 

@@ -10,6 +10,8 @@ namespace clgauge {
 
 // Only such a row has this counter: the seconds from its start to the end of each window.
 constexpr const char* kElapsedKey = "elapsed_seconds";
+// The host's memory that the measuring process held at the end of each window.
+constexpr const char* kHostMemoryKey = "host_memory_bytes";
 
 // Empty unless every window has that counter.
 inline std::vector<double> perWindow(const Row& row, const std::string& key) {

@@ -16,18 +16,22 @@ Count countIn(const Path& file) {
   return value && *value >= 0 ? Count(static_cast<std::uint64_t>(*value)) : std::nullopt;
 }
 
-// From lines such as "ue: 0", in one file for each block of the chip that has ECC.
-Count sumOfErrors(const Path& ras, const std::string& prefix) {
+// From lines such as "ue: 0", in one file for each block of the chip that has ECC: BLOCK_err_count,
+// or aca_BLOCK from the MI300 on. A block that does not answer leaves the sum unknown.
+Count sumOfErrors(const Path& ras, std::initializer_list<std::string_view> prefixes) {
   Count sum;
-  std::error_code missing;
-  for (const auto& entry : std::filesystem::directory_iterator(ras, missing)) {
-    if (!entry.path().string().ends_with("_err_count")) continue;
-    const auto lines = sysfs::lines(entry.path());
-    if (!lines) return std::nullopt;
-    for (const std::string& line : *lines) {
-      if (!line.starts_with(prefix)) continue;
-      sum = sum.value_or(0) + std::strtoull(line.c_str() + prefix.size(), nullptr, 10);
+  for (const Path& file : sysfs::entriesOf(ras)) {
+    const std::string name = file.filename();
+    if (!name.ends_with("_err_count") && !name.starts_with("aca_")) continue;
+    bool answered = false;
+    for (const std::string& line : sysfs::linesOrNone(file)) {
+      for (const std::string_view prefix : prefixes) {
+        if (!line.starts_with(prefix)) continue;
+        sum = sum.value_or(0) + std::strtoull(line.c_str() + prefix.size(), nullptr, 10);
+        answered = true;
+      }
     }
+    if (!answered) return std::nullopt;
   }
   return sum;
 }
@@ -47,7 +51,7 @@ class AmdgpuSensors : public Sensors {
 
   SensorFacts sensorFacts() const override {
     return {.source = "amdgpu",
-            .maxClockMhz = highestClockState(),
+            .maxClockMhz = sysfs::highestClockState(function_ / "pp_dpm_sclk"),
             .powerLimitWatts = powerLimitWatts(),
             .cardLink = sysfs::slotLinkOf(function_).card,
             .energyStepSeconds = joules() ? 0.001 : 0,
@@ -73,8 +77,9 @@ class AmdgpuSensors : public Sensors {
 
   HealthCounts healthCounts() const override {
     const Path ras = function_ / "ras";
-    return {.eccCorrected = sumOfErrors(ras, "ce:"),
-            .eccUncorrected = sumOfErrors(ras, "ue:"),
+    // A deferred error is an uncorrected one that no program has met yet.
+    return {.eccCorrected = sumOfErrors(ras, {"ce:"}),
+            .eccUncorrected = sumOfErrors(ras, {"ue:", "de:"}),
             .remappedRows = badPages(ras, 'R'),
             .remapsPending = badPages(ras, 'P'),
             .remapFailures = badPages(ras, 'F'),
@@ -86,14 +91,6 @@ class AmdgpuSensors : public Sensors {
 
  private:
   double powerLimitWatts() const { return sysfs::firstPositive(hwmon_, {"power1_cap"}) / 1e6; }
-
-  // The last of lines such as "2: 1700Mhz *".
-  unsigned highestClockState() const {
-    const auto states = sysfs::lines(function_ / "pp_dpm_sclk");
-    if (!states || states->empty()) return 0;
-    const std::string& last = states->back();
-    return std::strtoul(last.c_str() + (last.find(':') + 1), nullptr, 10);
-  }
 
   // The driver gives the firmware's own reasons only in a binary table whose layout changes from
   // chip to chip. So a reason here is a reading that has come up to its stated limit.

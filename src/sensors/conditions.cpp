@@ -1,9 +1,6 @@
 #include "sensors/conditions.hpp"
 
-#include <fmt/ranges.h>
-
 #include <algorithm>
-#include <vector>
 
 namespace clgauge {
 namespace {
@@ -17,21 +14,6 @@ std::uint64_t reasonsThatSlowed(const SensorSample& sample, unsigned maxClockMhz
   const bool atFullSpeed = maxClockMhz != 0 && sample.clockMhz >= 0.99 * maxClockMhz;
   const bool idle = (sample.clockReasons & kIdle) != 0;
   return atFullSpeed || idle ? sample.clockReasons & kBrakes : sample.clockReasons;
-}
-
-std::string describe(std::uint64_t reasons) {
-  constexpr std::pair<std::uint64_t, std::string_view> kNames[] = {
-      {kPowerCap, "power cap"},
-      {kSoftwareThermal | kHardwareThermal, "temperature"},
-      {kPowerBrake, "power brake"},
-      {kHardwareSlowdown, "hardware slowdown"},
-      {kClockSetting | kDisplaySetting, "clock setting"},
-      {kSyncBoost, "sync boost"}};
-  std::vector<std::string_view> names;
-  for (const auto& [bits, name] : kNames) {
-    if ((reasons & bits) != 0) names.push_back(name);
-  }
-  return fmt::format("{}", fmt::join(names, ", "));
 }
 
 }  // namespace
@@ -81,7 +63,7 @@ Conditions ConditionsTally::conditions() const {
                     .highestWatts = counted,
                     .meanWatts = counted,
                     .countedWatts = counted,
-                    .throttled = describe(reasons_)};
+                    .throttled = namesOfClockReasons(reasons_)};
   if (powerSamples_ != 0) {
     summed.highestWatts = highestWatts_;
     summed.meanWatts = sumOfWatts_ / static_cast<double>(powerSamples_);

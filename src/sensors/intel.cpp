@@ -33,9 +33,8 @@ ClockFiles xeClockFiles(const Path& function) {
 
 ClockFiles i915ClockFiles(const Path& function) {
   Path card = function / "drm";
-  std::error_code missing;
-  for (const auto& entry : std::filesystem::directory_iterator(function / "drm", missing)) {
-    if (entry.path().filename().string().starts_with("card")) card = entry.path();
+  for (const Path& entry : sysfs::entriesOf(function / "drm")) {
+    if (entry.filename().string().starts_with("card")) card = entry;
   }
   return {card / "gt_act_freq_mhz", card / "gt_max_freq_mhz", card / "gt_RP0_freq_mhz",
           card / "gt/gt0/throttle_reason_"};

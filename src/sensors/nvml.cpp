@@ -5,112 +5,54 @@
 namespace clgauge {
 namespace {
 
-// The little of NVML's interface that is used. Its enumerations are as wide as int.
-constexpr int kSuccess = 0;
-constexpr int kMissingFunction = 13;
-constexpr int kInsufficientSize = 7;
 constexpr int kSmClock = 1;
 constexpr int kMemoryClock = 2;
 constexpr int kDieSensor = 0;
 constexpr unsigned kVirtualGpuGuest = 2;
-constexpr int kCorrected = 0;
-constexpr int kUncorrected = 1;
-constexpr int kSinceDriverLoad = 0;
-constexpr int kThermalPolicy = 1;
 constexpr unsigned kInstantPowerField = 186;
-constexpr int kUnsignedIntType = 1;
-
-using Wide = unsigned long long;
-
-struct FieldValue {
-  unsigned field;
-  unsigned scope;
-  long long timestamp;
-  long long latency;
-  int type;
-  int status;
-  alignas(Wide) unsigned value;  // one member of a union of eight bytes
-};
-
-struct ViolationTime {
-  Wide referenceMicroseconds;
-  Wide nanoseconds;
-};
 
 struct Utilization {
   unsigned gpu;
   unsigned memory;
 };
 
-// Older drivers lack some of the functions.
-template <typename... Arguments>
-int call(const SharedLibrary& library, const char* name, Arguments... arguments) {
-  auto* function = library.find<int(Arguments...)>(name);
-  return function == nullptr ? kMissingFunction : function(arguments...);
-}
-
 }  // namespace
 
 std::optional<NvmlCard> NvmlCard::open(const DeviceFacts& device) {
-  constexpr std::uint32_t kNvidia = 0x10DE;
-  if (device.vendorId != kNvidia || device.isCpu()) return std::nullopt;
-  const SharedLibrary library("libnvidia-ml.so.1");
-  // Only the first start takes time, so the library is left running.
-  if (call(library, "nvmlInit_v2") != kSuccess) return std::nullopt;
-  void* handle = nullptr;
-  const auto find = [&](const char* function, const std::string& key) {
-    return call(library, function, key.c_str(), &handle) == kSuccess;
-  };
-  // Old drivers give no UUID, and a MIG instance may give its own instead of the card's.
-  const bool found =
-      (!device.uuid.empty() && find("nvmlDeviceGetHandleByUUID", "GPU-" + device.uuid)) ||
-      (!device.pciAddress.empty() && find("nvmlDeviceGetHandleByPciBusId_v2", device.pciAddress));
-  if (!found) return std::nullopt;
-  return NvmlCard(library, handle, device.nvidiaCapability);
-}
-
-template <typename Value, typename... Selectors>
-std::optional<Value> NvmlCard::ask(const char* function, Selectors... selectors) const {
-  Value value{};
-  if (call(library_, function, handle_, selectors..., &value) != kSuccess) return std::nullopt;
-  return value;
-}
-
-template <typename Value, typename... Selectors>
-Value NvmlCard::read(const char* function, Selectors... selectors) const {
-  return ask<Value>(function, selectors...).value_or(Value{});
+  const auto card = NvmlDevice::open(device);
+  return card ? std::optional(NvmlCard(*card, device.nvidiaCapability)) : std::nullopt;
 }
 
 bool NvmlCard::isPartitioned() const {
   unsigned current = 0;
   unsigned pending = 0;
-  const int status = call(library_, "nvmlDeviceGetMigMode", handle_, &current, &pending);
-  return (status == kSuccess && current != 0) ||
-         read("nvmlDeviceGetVirtualizationMode") == kVirtualGpuGuest;
+  const int status = card_.call("nvmlDeviceGetMigMode", &current, &pending);
+  return (status == NvmlDevice::kSuccess && current != 0) ||
+         card_.read("nvmlDeviceGetVirtualizationMode") == kVirtualGpuGuest;
 }
 
 NvmlFacts NvmlCard::facts() const {
   // An overclocked card may run above the maximum that it states.
   const auto highest = [&](int clock) {
-    const unsigned stated = read("nvmlDeviceGetMaxClockInfo", clock);
-    return stated == 0 ? 0 : std::max(stated, read("nvmlDeviceGetClockInfo", clock));
+    const unsigned stated = card_.read("nvmlDeviceGetMaxClockInfo", clock);
+    return stated == 0 ? 0 : std::max(stated, card_.read("nvmlDeviceGetClockInfo", clock));
   };
-  return {.cores = read("nvmlDeviceGetNumGpuCores"),
+  return {.cores = card_.read("nvmlDeviceGetNumGpuCores"),
           .maxClockMhz = highest(kSmClock),
-          .busBits = read("nvmlDeviceGetMemoryBusWidth"),
+          .busBits = card_.read("nvmlDeviceGetMemoryBusWidth"),
           .maxMemoryClockMhz = highest(kMemoryClock),
-          .maxLink = {read("nvmlDeviceGetMaxPcieLinkGeneration"),
-                      read("nvmlDeviceGetMaxPcieLinkWidth")},
-          .cardLinkGeneration = read("nvmlDeviceGetGpuMaxPcieLinkGeneration"),
-          .chipToChip = read("nvmlDeviceGetC2cModeInfoV") != 0,
+          .maxLink = {card_.read("nvmlDeviceGetMaxPcieLinkGeneration"),
+                      card_.read("nvmlDeviceGetMaxPcieLinkWidth")},
+          .cardLinkGeneration = card_.read("nvmlDeviceGetGpuMaxPcieLinkGeneration"),
+          .chipToChip = card_.read("nvmlDeviceGetC2cModeInfoV") != 0,
           .partitioned = isPartitioned()};
 }
 
 SensorFacts NvmlCard::sensorFacts() const {
   const NvmlFacts card = facts();
-  return {.source = "NVML",
+  return {.source = kNvmlSource,
           .maxClockMhz = card.maxClockMhz,
-          .powerLimitWatts = read("nvmlDeviceGetEnforcedPowerLimit") / 1e3,
+          .powerLimitWatts = card_.read("nvmlDeviceGetEnforcedPowerLimit") / 1e3,
           .cardLink = card.chipToChip ? PcieLink{} : card.maxLink,
           .generationAllowsForSlot = true,
           .energyStepSeconds = joules() ? 0.1 : 0,
@@ -118,72 +60,43 @@ SensorFacts NvmlCard::sensorFacts() const {
 }
 
 unsigned NvmlCard::milliwatts() const {
-  FieldValue power{.field = kInstantPowerField};
-  if (call(library_, "nvmlDeviceGetFieldValues", handle_, 1, &power) == kSuccess &&
-      power.status == kSuccess && power.type == kUnsignedIntType) {
-    return power.value;
-  }
+  if (const Count now = card_.field(kInstantPowerField)) return *now;
   // After the A100 this is a mean over a second, and would be mostly the rows before.
   constexpr std::uint32_t kA100 = 80;
-  return capability_ <= kA100 ? read("nvmlDeviceGetPowerUsage") : 0;
+  return capability_ <= kA100 ? card_.read("nvmlDeviceGetPowerUsage") : 0;
 }
 
 SensorSample NvmlCard::sample() const {
-  const char* reasons = "nvmlDeviceGetCurrentClocksEventReasons";
-  if (library_.find<void>(reasons) == nullptr) {
-    reasons = "nvmlDeviceGetCurrentClocksThrottleReasons";
-  }
-  return {.clockMhz = read("nvmlDeviceGetClockInfo", kSmClock),
+  auto reasons = card_.ask<NvmlDevice::Wide>("nvmlDeviceGetCurrentClocksEventReasons");
+  if (!reasons) reasons = card_.ask<NvmlDevice::Wide>("nvmlDeviceGetCurrentClocksThrottleReasons");
+  return {.clockMhz = card_.read("nvmlDeviceGetClockInfo", kSmClock),
           .watts = milliwatts() / 1e3,
-          .celsius = static_cast<double>(read("nvmlDeviceGetTemperature", kDieSensor)),
-          .clockReasons = read<Wide>(reasons)};
+          .celsius = static_cast<double>(card_.read("nvmlDeviceGetTemperature", kDieSensor)),
+          .clockReasons = reasons.value_or(0)};
 }
 
 std::optional<double> NvmlCard::joules() const {
-  const auto millijoules = ask<Wide>("nvmlDeviceGetTotalEnergyConsumption");
+  const auto millijoules = card_.ask<NvmlDevice::Wide>("nvmlDeviceGetTotalEnergyConsumption");
   if (!millijoules) return std::nullopt;
   return static_cast<double>(*millijoules) / 1e3;
 }
 
 PcieLink NvmlCard::currentLink() const {
-  return {read("nvmlDeviceGetCurrPcieLinkGeneration"), read("nvmlDeviceGetCurrPcieLinkWidth")};
-}
-
-HealthCounts NvmlCard::healthCounts() const {
-  const char* eccErrors = "nvmlDeviceGetTotalEccErrors";
-  HealthCounts counts{.eccCorrected = ask<Wide>(eccErrors, kCorrected, kSinceDriverLoad),
-                      .eccUncorrected = ask<Wide>(eccErrors, kUncorrected, kSinceDriverLoad),
-                      .pcieReplays = ask("nvmlDeviceGetPcieReplayCounter")};
-  if (const auto heat = ask<ViolationTime>("nvmlDeviceGetViolationStatus", kThermalPolicy)) {
-    counts.thermalSlowdownMs = heat->nanoseconds / 1'000'000;
-  }
-  unsigned afterCorrected = 0;
-  unsigned afterUncorrected = 0;
-  unsigned pending = 0;
-  unsigned failed = 0;
-  if (call(library_, "nvmlDeviceGetRemappedRows", handle_, &afterCorrected, &afterUncorrected,
-           &pending, &failed) == kSuccess) {
-    counts.remappedRows = afterCorrected + afterUncorrected;
-    counts.remapsPending = pending;
-    counts.remapFailures = failed;
-  } else {
-    // Before Ampere, a card retires pages instead.
-    counts.remapsPending = ask("nvmlDeviceGetRetiredPagesPendingStatus");
-  }
-  return counts;
+  return {card_.read("nvmlDeviceGetCurrPcieLinkGeneration"),
+          card_.read("nvmlDeviceGetCurrPcieLinkWidth")};
 }
 
 Count NvmlCard::computeProcesses() const {
   // With no room for the list, whose layout changes between drivers, only the count comes back.
   unsigned count = 0;
   void* const noList = nullptr;
-  const int status =
-      call(library_, "nvmlDeviceGetComputeRunningProcesses_v3", handle_, &count, noList);
-  return status == kSuccess || status == kInsufficientSize ? Count(count) : std::nullopt;
+  const int status = card_.call("nvmlDeviceGetComputeRunningProcesses_v3", &count, noList);
+  return status == NvmlDevice::kSuccess || status == NvmlDevice::kInsufficientSize ? Count(count)
+                                                                                   : std::nullopt;
 }
 
 Count NvmlCard::busyPercent() const {
-  const auto use = ask<Utilization>("nvmlDeviceGetUtilizationRates");
+  const auto use = card_.ask<Utilization>("nvmlDeviceGetUtilizationRates");
   return use ? Count(use->gpu) : std::nullopt;
 }
 

@@ -1,9 +1,10 @@
 #pragma once
 
 #include <optional>
+#include <utility>
 
+#include "sensors/nvml_device.hpp"
 #include "sensors/sensors.hpp"
-#include "system/shared_library.hpp"
 
 namespace clgauge {
 
@@ -19,10 +20,10 @@ struct NvmlFacts {
   bool partitioned = false;         // MIG or a virtual GPU: the facts are the whole card's
 };
 
-// One card through NVIDIA's management library, which is loaded at run time.
+// One card's facts and sensors, through NVIDIA's management library.
 class NvmlCard : public Sensors {
  public:
-  // Nothing for another vendor's device, without the library, or if it doesn't know the card.
+  // As NvmlDevice::open.
   static std::optional<NvmlCard> open(const DeviceFacts& device);
 
   NvmlFacts facts() const;
@@ -31,24 +32,18 @@ class NvmlCard : public Sensors {
   SensorSample sample() const override;
   std::optional<double> joules() const override;
   PcieLink currentLink() const override;
-  HealthCounts healthCounts() const override;
+  HealthCounts healthCounts() const override { return healthCountsOf(card_); }
   Count computeProcesses() const override;
   Count busyPercent() const override;
 
  private:
-  NvmlCard(SharedLibrary library, void* handle, std::uint32_t capability)
-      : library_(library), handle_(handle), capability_(capability) {}
+  NvmlCard(NvmlDevice card, std::uint32_t capability)
+      : card_(std::move(card)), capability_(capability) {}
 
-  template <typename Value = unsigned, typename... Selectors>
-  std::optional<Value> ask(const char* function, Selectors... selectors) const;
-  // Zero in place of no answer.
-  template <typename Value = unsigned, typename... Selectors>
-  Value read(const char* function, Selectors... selectors) const;
   bool isPartitioned() const;
   unsigned milliwatts() const;
 
-  SharedLibrary library_;
-  void* handle_;
+  NvmlDevice card_;
   std::uint32_t capability_;
 };
 

@@ -10,6 +10,8 @@
 #include <sstream>
 #include <string>
 
+#include "system/kernel_text.hpp"
+
 namespace clgauge {
 namespace {
 
@@ -17,14 +19,12 @@ namespace fs = std::filesystem;
 using Bytes = std::optional<std::uint64_t>;
 
 struct CgroupFiles {
-  const char* mount;
   const char* limit;
   const char* usage;
   const char* statPrefix;
 };
-constexpr CgroupFiles kVersion1 = {"sys/fs/cgroup/memory", "memory.limit_in_bytes",
-                                   "memory.usage_in_bytes", "total_"};
-constexpr CgroupFiles kVersion2 = {"sys/fs/cgroup", "memory.max", "memory.current", ""};
+constexpr CgroupFiles kVersion1 = {"memory.limit_in_bytes", "memory.usage_in_bytes", "total_"};
+constexpr CgroupFiles kVersion2 = {"memory.max", "memory.current", ""};
 
 Bytes least(Bytes a, Bytes b) { return a && b ? std::min(a, b) : a ? a : b; }
 
@@ -35,8 +35,7 @@ Bytes numberIn(const fs::path& file) {
 }
 
 Bytes numberAfter(const std::string& key, const fs::path& file) {
-  std::ifstream lines(file);
-  for (std::string line; std::getline(lines, line);) {
+  for (const std::string& line : sysfs::linesOrNone(file)) {
     std::istringstream words(line);
     std::string name;
     std::uint64_t value = 0;
@@ -57,34 +56,22 @@ Bytes roomIn(const fs::path& group, const CgroupFiles& files) {
   return *limit - std::min(*limit, used);
 }
 
-Bytes roomAlong(const fs::path& root, const fs::path& group, const CgroupFiles& files) {
-  fs::path folder = root / files.mount;
-  Bytes room = roomIn(folder, files);
-  for (const auto& part : group.relative_path()) {
-    folder /= part;
-    room = least(room, roomIn(folder, files));
-  }
-  return room;
-}
-
 }  // namespace
 
 Bytes availableHostMemory(const fs::path& root) {
   Bytes room = numberAfter("MemAvailable:", root / "proc/meminfo");
   if (room) *room *= 1024;
-  std::ifstream groups(root / "proc/self/cgroup");
-  std::string id;
-  std::string controllers;
-  std::string group;
-  while (std::getline(groups, id, ':') && std::getline(groups, controllers, ':') &&
-         std::getline(groups, group)) {
-    if (controllers.empty()) {
-      room = least(room, roomAlong(root, group, kVersion2));
-    } else if (controllers.find("memory") != std::string::npos) {
-      room = least(room, roomAlong(root, group, kVersion1));
-    }
+  for (const fs::path& group : sysfs::enclosingCgroups("memory", root)) {
+    room = least(room, least(roomIn(group, kVersion1), roomIn(group, kVersion2)));
   }
   return room;
+}
+
+Bytes residentMemory() {
+  // Otherwise a leak would fill the freed pages first, unseen.
+  returnFreedMemory();
+  const Bytes kibibytes = numberAfter("VmRSS:", "/proc/self/status");
+  return kibibytes ? Bytes(*kibibytes * 1024) : std::nullopt;
 }
 
 // Only a hint: an older kernel refuses it, as any kernel does for a driver's own mapping.

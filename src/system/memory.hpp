@@ -10,6 +10,9 @@ namespace clgauge {
 // the host and each enclosing cgroup (v1 or v2) have left. `root` stands for `/`.
 std::optional<std::uint64_t> availableHostMemory(const std::filesystem::path& root = "/");
 
+// The bytes of the host's memory that this process holds, with its drivers.
+std::optional<std::uint64_t> residentMemory();
+
 // Gives freed pages back to the system. The C library keeps them, and buffers of changing sizes
 // leave ever more holes.
 void returnFreedMemory();

@@ -5,33 +5,24 @@
 
 #include <algorithm>
 #include <array>
-#include <cstdlib>
-#include <fstream>
 #include <map>
 #include <sstream>
 #include <tuple>
+
+#include "system/kernel_text.hpp"
 
 namespace clgauge {
 namespace {
 
 namespace fs = std::filesystem;
+using sysfs::firstLine;
+using sysfs::leadingNumber;
 using Fields = std::map<std::string, std::string>;
-
-std::string firstLine(const fs::path& path) {
-  std::ifstream file(path);
-  std::string line;
-  std::getline(file, line);
-  return line;
-}
-
-// Decimal, or hexadecimal after "0x"; 0 if the text begins with no number.
-unsigned leadingNumber(const std::string& text) { return std::strtoul(text.c_str(), nullptr, 0); }
 
 std::map<unsigned, Fields> fieldsByThread(const fs::path& cpuinfo) {
   std::map<unsigned, Fields> threads;
   Fields* current = nullptr;
-  std::ifstream file(cpuinfo);
-  for (std::string line; std::getline(file, line);) {
+  for (const std::string& line : sysfs::linesOrNone(cpuinfo)) {
     const auto colon = line.find(':');
     if (colon == std::string::npos || colon == 0) continue;
     const std::string key = line.substr(0, line.find_last_not_of(" \t", colon - 1) + 1);
@@ -66,16 +57,20 @@ std::string coreOf(unsigned thread, const Fields& fields, const fs::path& root) 
   return fmt::format("{}/{}", fields.at("physical id"), fields.at("core id"));
 }
 
-double quotaThreads(const fs::path& cgroup) {
-  std::string limits = firstLine(cgroup / "cpu.max");
-  if (limits.empty()) {
-    limits = fmt::format("{} {}", firstLine(cgroup / "cpu/cpu.cfs_quota_us"),
-                         firstLine(cgroup / "cpu/cpu.cfs_period_us"));
+// The tightest of any level; 0 if there is none.
+double quotaThreads(const fs::path& root) {
+  double least = 0;
+  for (const fs::path& group : sysfs::enclosingCgroups("cpu", root)) {
+    double quota = 0;
+    double period = 0;
+    // The first file is version 2's, and the others are version 1's.
+    std::istringstream(fmt::format("{} {} {}", firstLine(group / "cpu.max"),
+                                   firstLine(group / "cpu.cfs_quota_us"),
+                                   firstLine(group / "cpu.cfs_period_us"))) >>
+        quota >> period;
+    if (quota > 0 && period > 0 && (least == 0 || quota / period < least)) least = quota / period;
   }
-  double quota = 0;
-  double period = 0;
-  std::istringstream(limits) >> quota >> period;
-  return quota > 0 && period > 0 ? quota / period : 0;
+  return least;
 }
 
 }  // namespace
@@ -105,7 +100,7 @@ HostCpu readHostCpu(const std::set<unsigned>& usable, const fs::path& root) {
   cpu.onlineThreads = online.size();
   cpu.usableThreads = usable.size();
   cpu.usableCores = cores.contains("") ? 0 : cores.size();
-  cpu.quotaThreads = quotaThreads(root / "sys/fs/cgroup");
+  cpu.quotaThreads = quotaThreads(root);
   return cpu;
 }
 

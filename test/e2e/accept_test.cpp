@@ -1,6 +1,7 @@
 // `accept`, and the soak rows that it rests on.
 #include <gmock/gmock.h>
 
+#include "analysis/check/judges.hpp"
 #include "metric/acceptance.hpp"
 #include "metric/selection.hpp"
 #include "results/result_reader.hpp"
@@ -75,14 +76,14 @@ TEST_F(Accept, GivesEachGpuALineAndAFileAndCountsThem) {
   const Outcome run = accept(environment, {"--expect_devices=3"});
   EXPECT_EQ(run.exitCode, 1) << run;
   EXPECT_THAT(run.output,
-              AllOf(ContainsRegex("\n0:1 [^\n]*unknown +PASS\n0:2 [^\n]*unknown +PASS\n"),
+              AllOf(ContainsRegex("\n0:1 [^\n]*unknown +FAIL\n0:2 [^\n]*unknown +FAIL\n"),
                     Not(HasSubstr("\n0:0 ")), HasSubstr("missing_device")));
   EXPECT_TRUE(readResult(fileOf("0_2")).complete);
   EXPECT_FALSE(fs::exists(fileOf("0_0")));
   EXPECT_THAT(readFile(out / (hostName() + ".html")),
               AllOf(HasSubstr("maxspflops"), HasSubstr("<strong>FAIL</strong>"),
                     HasSubstr("missing_device")));
-  EXPECT_THAT(run.output, HasSubstr("too little memory was allowed to measure bspeed_download"));
+  EXPECT_THAT(run.output, HasSubstr("unchecked"));
 
   EXPECT_EQ(accept({}).exitCode, 3);
   EXPECT_FALSE(fs::exists(out / (hostName() + ".html")));
@@ -112,6 +113,34 @@ TEST_F(Accept, FailsASickCardAndSaysWhy) {
                                 HasSubstr("uncorrected ECC errors during the run"),
                                 HasSubstr("the link ran at PCIe 3 x16"),
                                 HasSubstr("Likely cause: the device is in use by 1 other")));
+}
+
+TEST_F(Accept, ACapThatRulesOutTheBusLeavesItUnchecked) {
+  const Outcome run = accept({}, {"--device=cpu", "--max_memory=1M", "--format=json"});
+  EXPECT_EQ(run.exitCode, 1) << run;
+  Words unchecked;
+  const auto document = parseStrictJson(run.output);
+  for (const auto& finding : document.at("findings")) {
+    if (finding.at("kind") == "unchecked") unchecked.push_back(finding.at("metric"));
+  }
+  EXPECT_THAT(unchecked, testing::IsSupersetOf({"bspeed_download", "bspeed_readback"}));
+}
+
+TEST_F(Accept, MemoryThatAnotherProcessHoldsIsUnchecked) {
+  const std::string file = folder.path() / "run.json";
+  runBench({"--benchmark_filter=memtest/pattern:address", "--benchmark_dry_run",
+            "--benchmark_out=" + file},
+           withFaults({{"INFO_4112", std::to_string(4 * kMiB)},
+                       {"INFO_4127", std::to_string(64 * kMiB)},
+                       {"FREE_MEMORY", std::to_string(33 * kMiB)}}));
+  const Outcome run = runBench({"check", file, "--format=json"});
+  EXPECT_THAT(kindsIn(run), testing::Each("unchecked"));
+  EXPECT_THAT(run.output, ContainsRegex("5[01]\\.[0-9]%"));
+}
+
+TEST_F(Accept, ALostCardFails) {
+  const Outcome run = accept(asNvidiaCard({{"queryStatus", "15"}}), {"--format=json"});
+  EXPECT_THAT(kindsIn(run), Contains("health")) << run;
 }
 
 TEST_F(Accept, AFlippedBitIsAFindingOfItsOwnKind) {
@@ -164,6 +193,15 @@ TEST(Soak, EachWindowHasItsTimeAndItsSensors) {
   const double atFullDuty = 1e9 * std::ranges::max(row.samples) / 350;
   EXPECT_THAT(row.counters.at("work_per_joule").at(0),
               AllOf(testing::Lt(1.2 * atFullDuty), testing::Gt(0.05 * atFullDuty)));
+}
+
+TEST(Soak, ADriverThatKeepsMemoryOfEveryLaunchIsAFinding) {
+  const Measured run = measure("soak/load:arithmetic",
+                               withFaults({{"ACTION", "leak"}, {"FROM", "1"}}), {"--soak=4s"});
+  Judgement judgement;
+  judgeEndurance(run.result, {}, judgement);
+  // A busy host may make the rate sink as well, but no cause is known for that.
+  EXPECT_THAT(judgement.findings, Contains(testing::Field(&Finding::cause, Not("")))) << run;
 }
 
 TEST(Soak, OneWrongResultLateInTheLoadFailsIt) {

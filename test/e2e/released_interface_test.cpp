@@ -3,6 +3,7 @@
 
 #include <gmock/gmock.h>
 
+#include <regex>
 #include <set>
 
 #include "common/text.hpp"
@@ -123,7 +124,12 @@ TEST(ReleasedInterface, ExportsKeepTheirColumnsAndSeries) {
   for (std::size_t line = 0; line < csv.size(); ++line) {
     EXPECT_THAT(csv[line], testing::StartsWith(released[line]));
   }
-  EXPECT_THAT(linesOf(runBench({"export", kH100, "--format=prometheus"}).output),
+  const std::string series = runBench({"export", kH100, "--format=prometheus"}).output;
+  const std::regex labelsOfCard(R"(,uuid="[-0-9a-f]{36}"(,pci_address="[^"]+")?)");
+  for (const std::string& line : linesOf(series)) {
+    EXPECT_TRUE(line.starts_with('#') || std::regex_search(line, labelsOfCard)) << line;
+  }
+  EXPECT_THAT(linesOf(std::regex_replace(series, labelsOfCard, "")),
               IsSupersetOf(releasedLines("h100.prom")));
   EXPECT_THAT(runBench({"export", kH100, "--format=markdown"}).output,
               HasSubstr("| maxspflops | 66,678 | GFLOP/s |"));

@@ -35,6 +35,14 @@ struct FakeCard {
   Value remapPending = 0;
   Value pcieReplays = 0;
   Value thermalSlowdownMs = 0;
+  Value handleStatus = 0;
+  Value hasViolationStatus = 1;  // otherwise it has the field that replaces that function
+  Value recoveryAction = 0;
+  Value unrepairableMemory = 0;
+  Value sramPastThreshold = 0;
+  Value retiredPages = 0;
+  Value nvlinksUp = 18;
+  Value replaysOfEachNvlink = 0;
   Value anyUuid = 0;
 };
 

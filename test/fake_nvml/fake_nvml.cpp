@@ -1,5 +1,7 @@
 #include <chrono>
 #include <cstdlib>
+#include <optional>
+#include <span>
 #include <string>
 
 #include "card.hpp"
@@ -13,8 +15,11 @@ FakeCard fakeCard;
 namespace {
 
 constexpr int kInvalidArgument = 2;
+constexpr int kNotSupported = 3;
 constexpr int kNotFound = 6;
 constexpr int kInsufficientSize = 7;
+constexpr int kWrongVersion = 25;
+constexpr unsigned kNvlinks = 18;
 
 // A failed call leaves rubbish behind, which the caller must not use.
 template <typename Value>
@@ -25,6 +30,7 @@ int answer(const void* card, Value* place, unsigned long long value) {
 }
 
 int handleIf(bool matches, void** card) {
+  if (fakeCard.handleStatus != 0) return fakeCard.handleStatus;
   if (matches) *card = &fakeCard;
   return matches ? 0 : kNotFound;
 }
@@ -39,6 +45,7 @@ void readEnvironment() {
         std::pair("clockReasons", &fakeCard.clockReasons),
         std::pair("linkGeneration", &fakeCard.linkGeneration),
         std::pair("linkWidth", &fakeCard.linkWidth), std::pair("processes", &fakeCard.processes),
+        std::pair("queryStatus", &fakeCard.queryStatus),
         std::pair("eccUncorrectedPerSample", &fakeCard.eccUncorrectedPerSample)}) {
     const char* value = std::getenv((std::string("FAKE_NVML_") + name).c_str());
     if (value == nullptr) continue;
@@ -57,6 +64,32 @@ struct FieldValue {
   int status;
   unsigned long long value;
 };
+
+std::optional<unsigned long long> valueOf(const FieldValue& asked) {
+  switch (asked.field) {
+    case 29:
+    case 30:
+      return (fakeCard.retiredPages + asked.field % 2) / 2;
+    case 91:
+      return kNvlinks;
+    case 161:
+      return asked.scope < kNvlinks ? fakeCard.replaysOfEachNvlink.load() : 9999;
+    case 162:
+    case 163:
+      return 0;
+    case 186:
+      if (fakeCard.instantPowerStatus != 0) break;
+      return fakeCard.milliwatts;
+    case 230:
+      return fakeCard.recoveryAction;
+    case 269:
+      if (fakeCard.hasViolationStatus != 0) break;
+      return 1'000'000ULL * fakeCard.thermalSlowdownMs;
+    default:
+      break;
+  }
+  return std::nullopt;
+}
 
 }  // namespace
 
@@ -88,12 +121,28 @@ ANSWER(VirtualizationMode, 1)
 ANSWER(PowerUsage, fakeCard.lastSecondsMilliwatts)
 ANSWER(EnforcedPowerLimit, 700'000)
 ANSWER(PcieReplayCounter, fakeCard.pcieReplays)
+ANSWER(UnrepairableMemoryFlag_v1, fakeCard.unrepairableMemory)
 
-int nvmlDeviceGetFieldValues(void* card, int count, FieldValue* power) {
-  if (count != 1 || power->field != 186) return kInvalidArgument;
-  power->type = 1;
-  power->status = fakeCard.instantPowerStatus;
-  return answer(card, &power->value, fakeCard.milliwatts);
+int nvmlDeviceGetFieldValues(void* card, int count, FieldValue* fields) {
+  for (FieldValue& field : std::span(fields, count)) {
+    const auto value = valueOf(field);
+    const bool isWide = field.field == 161 || field.field == 269;
+    field.type = isWide ? 3 : 1;
+    field.status = value ? 0 : kNotSupported;
+    // The half of the union that a narrow value leaves is rubbish.
+    const auto bits = value.value_or(777) | (isWide ? 0 : 777ULL << 32U);
+    if (const int status = answer(card, &field.value, bits); status != 0) return status;
+  }
+  return 0;
+}
+int nvmlDeviceGetNvLinkState(void* card, unsigned link, unsigned* active) {
+  if (link >= kNvlinks) return kInvalidArgument;
+  return answer(card, active, link < fakeCard.nvlinksUp ? 1 : 0);
+}
+// The structure has 104 bytes: its version, eleven wide counts, and the flag.
+int nvmlDeviceGetSramEccErrorStatus(void* card, unsigned* words) {
+  if (words[0] != (104 | 1U << 24U)) return kWrongVersion;
+  return answer(card, &words[24], fakeCard.sramPastThreshold);
 }
 int nvmlDeviceGetTotalEnergyConsumption(void* card, unsigned long long* millijoules) {
   static const auto start = std::chrono::steady_clock::now();
@@ -113,6 +162,7 @@ int nvmlDeviceGetRemappedRows(void* card, unsigned* afterCorrected, unsigned* af
   return answer(card, afterUncorrected, fakeCard.remappedRows);
 }
 int nvmlDeviceGetViolationStatus(void* card, int policy, unsigned long long* referenceThenTime) {
+  if (fakeCard.hasViolationStatus == 0) return kNotSupported;
   referenceThenTime[0] = 1;
   return answer(card, &referenceThenTime[1],
                 1'000'000ULL * (policy == 1 ? fakeCard.thermalSlowdownMs.load() : 9999));

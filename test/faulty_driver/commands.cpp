@@ -12,6 +12,7 @@
 #include <csignal>
 #include <cstring>
 #include <mutex>
+#include <vector>
 
 #include "faults.hpp"
 
@@ -28,6 +29,7 @@ bool hangAtWait = false;
 bool failAtWait = false;
 bool lostForGood = false;
 bool slowed = false;
+std::vector<std::vector<char>> leaked;
 
 enum class Fate { Run, Skip, Halve, Misplace, Refuse };
 
@@ -56,6 +58,7 @@ Fate afflict(const std::string& kernel) {
   if (action == "halve") return Fate::Halve;
   if (misplaces(action)) return Fate::Misplace;
   if (action == "refuse") return Fate::Refuse;
+  if (action == "leak") leaked.emplace_back(256 * 1024, 1);
   if (action == "exit") std::exit(0);
   if (action == "signal") kill(getpid(), static_cast<int>(number("SIGNAL")));
   hangAtWait = action == "hang" || action == "signal";

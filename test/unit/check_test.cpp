@@ -149,9 +149,8 @@ TEST(Check, AllowsForASharedCpu) {
 }
 
 TEST(Check, SaysWhatItCouldNotJudge) {
-  Result result = resultOf({{"gmem_readbw", 9000, units::kGBps, 3352},
-                            {"tex_readbw", 1},
-                            {"unknown", 1, units::kGBps, 100}});
+  Result result =
+      resultOf({{"gmem_readbw", 9000}, {"tex_readbw", 1}, {"unknown", 1, units::kGBps, 100}});
   result.rows[0].mayFitCache = true;
   const CheckReport report = checked({result});
   EXPECT_THAT(findingsOf(report), ElementsAre("unchecked node "));
@@ -191,12 +190,13 @@ Result rowsAt(const std::map<std::string, double>& shares) {
   return result;
 }
 
-TEST(Check, JudgesTheBestRowWhereThereIsNoHeadline) {
+TEST(Check, JudgesEachRowWhereThereIsNoHeadline) {
   const auto findingsAt = [](const std::map<std::string, double>& shares) {
     return findingsOf(checked({rowsAt(shares)}));
   };
   EXPECT_THAT(findingsAt({{"maxspflops/width:1", 0.1}}), ElementsAre("below_peak node maxspflops"));
-  EXPECT_THAT(findingsAt({{"maxspflops/width:1", 0.1}, {"maxspflops/width:4", 0.9}}), IsEmpty());
+  EXPECT_THAT(findingsAt({{"maxspflops/width:1", 0.1}, {"maxspflops/width:4", 0.9}}),
+              ElementsAre("below_peak node maxspflops"));
   EXPECT_THAT(findingsAt({{"op_add/type:int", 0.1}}),
               ElementsAre("below_peak node op_add/type:int"));
   // What a healthy H100 reaches.

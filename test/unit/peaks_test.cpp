@@ -263,6 +263,7 @@ TEST(Peaks, UnderMesaAnNvidiaCardHasNoClock) {
 
 TEST(Peaks, LocalMemoryOfTheLargestAmdAndIntelCards) {
   expectPeak(posed("amd-mi355x"), LocalMemory, 256 * 256 * 2.4, Estimated);
+  expectPeak(posed("amd-mi355x"), LocalMemoryWrites, 256 * 128 * 2.4, Estimated);
   expectPeak(posed("intel-max1100"), LocalMemory, 56 * 256 * 1.55, Estimated);
 }
 
@@ -270,6 +271,22 @@ TEST(Peaks, APartOfACardHasItsShareOfTheMemory) {
   Machine part = posed("amd-mi300x");
   part.facts.computeUnits = 38;
   expectPeak(part, GlobalMemory, 5325 / 8.0, Estimated);
+  AmdFacts& amd = part.hardware.amd.emplace(part.hardware.amd.value_or(AmdFacts{}));
+  for (const auto& [id, units] :
+       {std::pair(0x74A5, 38), {0x74A9, 38}, {0x74A2, 10}, {0x75A0, 32}}) {
+    amd.deviceId = id;
+    part.facts.computeUnits = units;
+    expectPeak(part, GlobalMemory, 5325 / 8.0, Estimated);
+  }
+  amd.deviceId = 0x74FF;
+  EXPECT_FALSE(part.peak(GlobalMemory)) << "a model that is not listed may be a partition";
+
+  Machine stack = posed("intel-max1100");
+  stack.hardware.intel = IntelFacts{.deviceId = 0x0BD5};
+  for (const auto& [units, share] : {std::pair(448, 0.5), {512, 0.5}, {896, 1.0}}) {
+    stack.facts.computeUnits = units;
+    expectPeak(stack, GlobalMemory, 3277 * share, Estimated);
+  }
 }
 
 TEST(Peaks, ANewIntelArchitectureGoesByItsSubGroups) {
@@ -293,6 +310,16 @@ TEST(Peaks, ACpuCountsCoresAndTheVectorsThatItMayUse) {
   expectPeak(xeon, Fp32, 768, Estimated);
 }
 
+TEST(Peaks, ACpusPeakDoesNotFollowAClockThatIsHeldDown) {
+  Machine cpu = zen3();
+  cpu.measuredMhz = 400;
+  expectPeak(cpu, Fp32, 64 * 2.445, Estimated);
+  for (const unsigned stated : {0, 400}) {
+    cpu.facts.clockMhz = stated;
+    expectPeak(cpu, Fp32, 64 * 2, Estimated);
+  }
+}
+
 TEST(Peaks, UnknownStaysUnknown) {
   std::vector<Machine> machines(5, zen3());
   machines[0].measuredMhz.reset();
@@ -314,11 +341,29 @@ TEST(Topology, CountsTheCoresOfTheUsableThreads) {
         thread, thread % 2);
   }
   writeFile(root.path() / "proc/cpuinfo", cpuinfo);
+  writeFile(root.path() / "proc/self/cgroup", "0::/\n");
   writeFile(root.path() / "sys/fs/cgroup/cpu.max", "150000 100000\n");
   const HostCpu cpu = readHostCpu({0, 1, 2}, root.path());
   EXPECT_THAT(cpu, testing::FieldsAre("GenuineIntel", 6, 0x8F, false, true, false, 4, 3, 2, 1.5));
   EXPECT_EQ(readHostCpu({0, 2}, root.path()).usableCores, 1U);
   EXPECT_EQ(readHostCpu({0, 9}, root.path()).usableCores, 0U);
+}
+
+TEST(Topology, AQuotaAppliesAtEveryLevelOfTheCgroup) {
+  const TemporaryFolder root;
+  const auto groups = root.path() / "sys/fs/cgroup";
+  writeFile(root.path() / "proc/self/cgroup", "0::/slurm/job/step\n");
+  writeFile(groups / "slurm/cpu.max", "800000 100000\n");
+  writeFile(groups / "slurm/job/cpu.max", "50000 100000\n");
+  writeFile(groups / "slurm/job/step/cpu.max", "max 100000\n");
+  EXPECT_EQ(readHostCpu({}, root.path()).quotaThreads, 0.5);
+
+  writeFile(root.path() / "proc/self/cgroup", "5:cpuset:/other\n4:cpu,cpuacct:/job\n");
+  for (const auto& [group, quota] : {std::pair("job", "200000"), {"other", "1000"}, {"", "-1"}}) {
+    writeFile(groups / "cpu" / group / "cpu.cfs_quota_us", quota);
+    writeFile(groups / "cpu" / group / "cpu.cfs_period_us", "100000");
+  }
+  EXPECT_EQ(readHostCpu({}, root.path()).quotaThreads, 2);
 }
 
 TEST(Topology, ReadsThisHost) {

@@ -24,6 +24,7 @@ struct Limit {
 constexpr Limit kLimits[] = {{"fp32", Resource::Fp32, "maxspflops"},
                              {"fp64", Resource::Fp64, "maxdpflops"},
                              {"local_memory", Resource::LocalMemory, "lmem_readbw"},
+                             {"local_writes", Resource::LocalMemoryWrites, "lmem_writebw"},
                              {"memory", Resource::GlobalMemory, "gmem_readbw"},
                              {"bus", Resource::Bus, "bspeed_download"}};
 
@@ -144,11 +145,7 @@ TEST(PosedDevices, AThirdOfAnyPeakFailsAndOnlyNvmlCanMakeARowImpossible) {
       const auto peak = peakOf(device, limit.resource);
       if (!peak) continue;
       SCOPED_TRACE(device.name + " " + limit.key);
-      // CDNA 4's local memory may take writes at half of its peak, and reads share their mark.
-      const bool hasSlowWrites =
-          limit.resource == Resource::LocalMemory && device.facts().name.starts_with("gfx950");
-      const double slow = peak->value / (hasSlowWrites ? 6 : 3);
-      EXPECT_EQ(findingsOf(runOf(limit.metric, slow, *peak)).size(), 1U);
+      EXPECT_EQ(findingsOf(runOf(limit.metric, peak->value / 3, *peak)).size(), 1U);
       EXPECT_TRUE(peak->kind == PeakKind::Estimated || device.hardware().nvml);
       EXPECT_LT(peak->source.size(), 45U) << peak->source;
     }

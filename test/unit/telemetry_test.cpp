@@ -4,6 +4,7 @@
 
 #include <memory>
 
+#include "analysis/check/judges.hpp"
 #include "fake_nvml/card.hpp"
 #include "measure/device_monitor.hpp"
 #include "peaks/peaks.hpp"
@@ -131,13 +132,30 @@ TEST_F(MadeUpSysfs, CountsAnAmdCardsErrorsAndLeavesWhatItCannotReadUnknown) {
          {"ras/gfx_err_count", "ue: 0\nce: 3"},
          {"ras/gpu_vram_bad_pages", "0x1 : 0x1000 : R\n0x2 : 0x1000 : R\n0x3 : 0x1000 : P"},
          {"pcie_replay_count", "7"}});
-  EXPECT_EQ(sensors()->healthCounts(), (HealthCounts{23, 1, 2, 1, 0, 7, std::nullopt}));
+  EXPECT_EQ(sensors()->healthCounts(), (HealthCounts{23, 401, 2, 1, 0, 7, std::nullopt}));
 
   // A folder opens and then refuses to be read, as the file of a driver that refuses does.
   std::filesystem::create_directory(folder / "ras/sdma_err_count");
   write({{"pcie_replay_count", ""}});
   EXPECT_FALSE(sensors()->healthCounts().eccUncorrected);
   EXPECT_FALSE(sensors()->healthCounts().pcieReplays);
+}
+
+TEST_F(MadeUpSysfs, CountsAnMi300sErrorsWithThoseThatAreDeferred) {
+  plug({{"0x1022"}, {"0x1002"}}, "amdgpu");
+  write({{"ras/aca_umc", "ue: 0\nce: 5\nde: 2"}, {"ras/aca_gfx", "ue: 1\nce: 1\nde: 0"}});
+  EXPECT_EQ(sensors()->healthCounts(), (HealthCounts{6, 3}));
+  write({{"ras/aca_umc", "Query currently inaccessible"}});
+  EXPECT_EQ(sensors()->healthCounts(), HealthCounts{});
+}
+
+TEST_F(MadeUpSysfs, AnInstinctCardBeginsAtItsOwnSwitchAndNotAtAChipsets) {
+  plug({{"0x1022"}, {"0x1022", "8.0"}, {"0x1022"}, {"0x1022", "16.0", "8"}, {"0x1002"}, {"0x1002"}},
+       "amdgpu");
+  EXPECT_EQ(sensors()->currentLink(), (PcieLink{4, 8}));
+  writeFile(folders.at(4) / "vendor", "0x1022\n");
+  writeFile(folders.at(3) / "device", "0x1470\n");
+  EXPECT_EQ(sensors()->currentLink(), (PcieLink{4, 8})) << "a Vega 10";
 }
 
 TEST_F(MadeUpSysfs, ReadsAnIntelCardUnderI915) {
@@ -246,7 +264,7 @@ class FakeNvml : public MadeUpSysfs {
 };
 
 TEST_F(FakeNvml, AFigureJustAboveItsPeakIsReadAgainstAHigherClockIfThereIsOne) {
-  DeviceMonitor instruments(device, [](const Warning&) {});
+  DeviceMonitor instruments(device, [](const auto&...) {});
   const auto rowOf = [](const std::string& filter) {
     RowState row{selectRows(catalogue(), filter).at(0)};
     row.plan.emplace();
@@ -397,13 +415,51 @@ TEST_F(FakeNvml, HealthIsReadBeforeAndAfterAndTravelsInTheContext) {
   Result result;
   addHealth(result.context, telemetry.health());
   EXPECT_EQ(healthOf(result), telemetry.health());
-  EXPECT_EQ(telemetry.health().before, (HealthCounts{5, 0, 2, 0, 0, 0, 0}));
-  EXPECT_EQ(telemetry.health().after, (HealthCounts{8, 1, 2, 1, 0, 40, 1500}));
+  EXPECT_EQ(telemetry.health().before,
+            (HealthCounts{5, 0, 2, 0, 0, 0, 0, 2, 0, 0, 0, 0, 0, 18, 0, 0, 0}));
+  EXPECT_EQ(telemetry.health().after,
+            (HealthCounts{8, 1, 2, 1, 0, 40, 1500, 2, 0, 0, 0, 0, 0, 18, 0, 0, 0}));
   EXPECT_EQ(result.fact("power_limit_watts"), "700");
 
   card->eccStatus = 3;
   telemetry.readHealth();
   EXPECT_FALSE(telemetry.health().rise(&HealthCounts::eccCorrected));
+}
+
+TEST_F(FakeNvml, TheTimeSlowedByHeatNeedsNoFunctionThatCuda14Removes) {
+  card->hasViolationStatus = 0;
+  card->thermalSlowdownMs = 9000;
+  EXPECT_EQ(openSensors(device.facts)->healthCounts().thermalSlowdownMs, 9000U);
+}
+
+TEST_F(FakeNvml, EachStateThatNvidiaFailsIsAFindingFromItsLimitOn) {
+  const auto findingsWith = [&](FakeCard::Value FakeCard::*state, unsigned value, bool fromStart) {
+    std::construct_at(card);
+    if (fromStart) card->*state = value;
+    Telemetry telemetry(device.facts, root.path());
+    card->*state = value;
+    telemetry.readHealth();
+    Result result;
+    addHealth(result.context, telemetry.health());
+    Judgement judgement;
+    judgeHealth(result, {}, judgement);
+    return judgement.findings.size();
+  };
+  const std::tuple<FakeCard::Value FakeCard::*, unsigned, unsigned> soundThenSick[] = {
+      {&FakeCard::queryStatus, 3, 15},       {&FakeCard::queryStatus, 0, 16},
+      {&FakeCard::recoveryAction, 0, 1},     {&FakeCard::recoveryAction, 0, 2},
+      {&FakeCard::unrepairableMemory, 0, 1}, {&FakeCard::sramPastThreshold, 0, 1},
+      {&FakeCard::retiredPages, 62, 63},     {&FakeCard::remappedRows, 511, 512},
+      {&FakeCard::nvlinksUp, 18, 17},        {&FakeCard::replaysOfEachNvlink, 0, 1}};
+  for (const auto& [state, sound, sick] : soundThenSick) {
+    for (const bool fromStart : {false, true}) {
+      EXPECT_EQ(findingsWith(state, sound, fromStart), 0U) << sound;
+      EXPECT_EQ(findingsWith(state, sick, fromStart), 1U) << sick;
+    }
+  }
+  EXPECT_EQ(findingsWith(&FakeCard::handleStatus, 15, true), 1U);
+  EXPECT_EQ(findingsWith(&FakeCard::nvlinksUp, 0, true), 0U) << "a card without a bridge";
+  EXPECT_EQ(findingsWith(&FakeCard::nvlinksUp, 0, false), 1U);
 }
 
 TEST_F(FakeNvml, EachWindowHasItsOwnReadings) {

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "analysis/check/judges.hpp"
+#include "results/clock_reasons.hpp"
 #include "results/health.hpp"
 
 namespace clgauge {
@@ -16,25 +17,22 @@ struct Advice {
   std::string nextStep;
 };
 
-bool wasHeldBy(const Row& row, std::string_view reason) {
-  return row.throttled.find(reason) != std::string::npos;
-}
-
-Advice adviceOnSlowness(const Health& health, const Row& row) {
-  if (row.peak && row.peak->source.find("PCIe") != std::string::npos) {
+Advice adviceOnSlowness(const Result& result, const Health& health, const Row& row) {
+  const std::uint64_t reasons = clockReasonsNamed(row.throttled);
+  if (traitsOf(result.metrics, row.name).crossesBus) {
     if (std::string fault = linkFaultOf(health); !fault.empty()) return {fault, kLinkStep};
     if (std::string doubt = linkDoubtOf(health); !doubt.empty()) return {doubt, kLinkStep};
   }
-  if (wasHeldByHeat(row)) return {"heat held the clock down" + readingsOf(row), kCoolingStep};
-  if (wasBraked(row)) return {"the hardware braked the card", kSupplyStep};
-  if (wasHeldBy(row, "clock setting")) {
+  if (isHeat(reasons)) return {"heat held the clock down" + readingsOf(row), kCoolingStep};
+  if (isBrake(reasons)) return {"the hardware braked the card", kSupplyStep};
+  if ((reasons & clock_reason::kClockSetting) != 0) {
     return {"a setting holds the clock down" + readingsOf(row),
             "restore the card's default clocks"};
   }
   if (std::string use = otherUseOf(health); !use.empty()) {
     return {use, "stop that work, and measure again"};
   }
-  if (wasHeldBy(row, "power cap")) {
+  if ((reasons & clock_reason::kPowerCap) != 0) {
     const std::string limit =
         health.powerLimitWatts ? fmt::format(" of {} W", *health.powerLimitWatts) : "";
     return {fmt::format("the power limit{} held the clock down{}", limit, readingsOf(row)),
@@ -56,14 +54,20 @@ Advice adviceOnFailure(const Result& result, const Health& health, const std::st
                   result.fact("device_selector"), briefName(row))};
 }
 
+bool metMemoryFault(const Result& result, const std::string& row) {
+  return std::ranges::any_of(result.omitted, [&](const Omission& omission) {
+    return omission.name == row && omission.code == ReasonCode::MemoryFault;
+  });
+}
+
 }  // namespace
 
-bool wasHeldByHeat(const Row& row) { return wasHeldBy(row, "temperature"); }
+bool isHeat(std::uint64_t reasons) { return (reasons & clock_reason::kHeat) != 0; }
 
 // The hardware also flags a slowdown when it brakes for heat.
-bool wasBraked(const Row& row) {
-  return wasHeldBy(row, "power brake") ||
-         (wasHeldBy(row, "hardware slowdown") && !wasHeldByHeat(row));
+bool isBrake(std::uint64_t reasons) {
+  return (reasons & clock_reason::kPowerBrake) != 0 ||
+         ((reasons & clock_reason::kHardwareSlowdown) != 0 && !isHeat(reasons));
 }
 
 std::string readingsOf(const Row& row) {
@@ -84,8 +88,8 @@ void explainFindings(const Result& result, const CheckRules& /*rules*/, Judgemen
     if (finding.row.empty() || !finding.nextStep.empty()) continue;
     Advice advice;
     if (const Row* row = result.findRow(finding.row); row != nullptr) {
-      advice = adviceOnSlowness(health, *row);
-    } else if (finding.message.find("wrong result: memory fault") != std::string::npos) {
+      advice = adviceOnSlowness(result, health, *row);
+    } else if (metMemoryFault(result, finding.row)) {
       finding.kind = FindingKind::Memory;
       advice.nextStep =
           "take the device out of service; if the same offsets fail after a reset, replace it";

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 
 #include "results/result.hpp"
@@ -10,8 +11,9 @@ namespace clgauge {
 constexpr const char* kCoolingStep = "check the fans, the airflow and the heat sink";
 constexpr const char* kSupplyStep = "check the power supplies and the card's power cables";
 
-bool wasHeldByHeat(const Row& row);
-bool wasBraked(const Row& row);
+// Of bits of clock_reason.
+bool isHeat(std::uint64_t reasons);
+bool isBrake(std::uint64_t reasons);
 
 // " (down to 1200 MHz, at up to 91 °C)", as far as those are known.
 std::string readingsOf(const Row& row);

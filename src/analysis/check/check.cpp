@@ -7,6 +7,7 @@
 #include <tuple>
 
 #include "analysis/check/hosts.hpp"
+#include "analysis/check/second_look.hpp"
 #include "common/text.hpp"
 #include "common/timestamp.hpp"
 
@@ -14,8 +15,8 @@ namespace clgauge {
 namespace {
 
 // Each sees what those before it have found.
-constexpr std::array kJudges = {judgeRun,    judgeAge,       judgeLimits,    judgePeaks,
-                                judgeHealth, judgeEndurance, explainFindings};
+constexpr std::array kJudges = {judgeRun,    judgeAge,       judgeLimits,     judgePeaks,
+                                judgeHealth, judgeEndurance, noteSecondLooks, explainFindings};
 
 // A mistyped device turns its lines off, which must not go unsaid.
 void noteUnusedDevices(const SpecTable& table, CheckReport& report) {

@@ -6,6 +6,7 @@
 
 #include "analysis/check/judges.hpp"
 #include "common/median.hpp"
+#include "results/clock_reasons.hpp"
 #include "results/health.hpp"
 #include "results/row_name.hpp"
 #include "results/windows.hpp"
@@ -21,9 +22,7 @@ constexpr double kShareWorthANote = 0.8;
 
 // Of the same load's rate in a short burst. 0 for a load that depends on the host as well.
 double leastSustainedShare(const Result& result, const Row& row) {
-  const MetricTraits& traits = traitsOf(result.metrics, row.name);
-  const auto own = traits.rowPassMarks.find(briefName(row.name));
-  return own == traits.rowPassMarks.end() ? traits.passMark.value_or(0) : own->second;
+  return traitsOf(result.metrics, row.name).passMarkOf(briefName(row.name)).value_or(0);
 }
 
 // Enough windows that a passing disturbance moves no median.
@@ -67,12 +66,13 @@ Fall deepestFall(const std::vector<double>& rates, bool lastOnly) {
 // as long as it draws all that it may, and does as much in each cycle as before.
 bool settledAtPowerCap(const Result& result, const Row& row, const Fall& fall) {
   constexpr double kNearLimit = 0.9;
-  if (!row.throttled.empty() && row.throttled != "power cap") return false;
+  const std::uint64_t reasons = clockReasonsNamed(row.throttled);
+  if ((reasons & ~clock_reason::kPowerCap) != 0) return false;
   const auto watts = perWindow(row, "power_watts");
   const Count limit = healthOf(result).value_or(Health{}).powerLimitWatts;
   const bool atCap = !watts.empty() && limit
                          ? fall.after(watts) >= kNearLimit * static_cast<double>(*limit)
-                         : row.throttled == "power cap";
+                         : reasons != 0;
   if (!atCap) return false;
   const auto clocks = perWindow(row, "clock_mhz");
   return clocks.empty() || fall.loss(row.samples) - fall.loss(clocks) < kMostLoss;
@@ -129,6 +129,30 @@ void judgeAgainstBurst(const Result& result, const Row& row, Judgement& judgemen
   }
 }
 
+// A pool or a cache grows and then settles. A leak grows through every part of the soak.
+void judgeHostMemory(const Row& row, Judgement& judgement) {
+  constexpr std::size_t kParts = 4;
+  constexpr double kLeastGrowthOfAPart = 256.0 * kKiB;
+  const auto bytes = perWindow(row, kHostMemoryKey);
+  const auto times = perWindow(row, kElapsedKey);
+  if (bytes.size() < kParts || times.empty()) return;
+  const std::size_t part = bytes.size() / kParts;
+  for (std::size_t first = bytes.size() % kParts + part; first < bytes.size(); first += part) {
+    const double growth = medianFrom(bytes, first, part) - medianFrom(bytes, first - part, part);
+    if (growth < kLeastGrowthOfAPart) return;
+  }
+  const std::string name(briefName(row.name));
+  judgement.findings.push_back(
+      {.kind = FindingKind::Degraded,
+       .metric = name,
+       .message =
+           fmt::format("{} made the host's memory grow without end, by {:.1f} MiB in {:.0f} s",
+                       name, (bytes.back() - bytes.front()) / kMiB, times.back() - times.front()),
+       .cause = "the driver keeps some memory for every launch",
+       .nextStep = "try another version of the driver",
+       .row = row.name});
+}
+
 }  // namespace
 
 void judgeEndurance(const Result& result, const CheckRules& /*rules*/, Judgement& judgement) {
@@ -136,6 +160,7 @@ void judgeEndurance(const Result& result, const CheckRules& /*rules*/, Judgement
     if (!hasWindows(row)) continue;
     judgeFall(result, row, judgement);
     judgeAgainstBurst(result, row, judgement);
+    judgeHostMemory(row, judgement);
   }
 }
 

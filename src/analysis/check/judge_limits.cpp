@@ -42,27 +42,41 @@ std::string whyUnmeasured(const SpecLine& limit, const Result& result) {
                                           : "the run left out rows that its headline needs";
 }
 
-// Empty where the limit is met.
-std::string shortfall(const SpecLine& limit, const Measurement& measured, const Result& result) {
+void holdAgainst(const SpecLine& limit, const Measurement& measured, const Result& result,
+                 Judgement& judgement) {
+  const auto miss = [&](const std::string& how, bool marginal) {
+    judgement.findings.push_back({.kind = FindingKind::Limit,
+                                  .metric = measured.name.summaryKey(),
+                                  .message = measured.name.brief() + ' ' + how,
+                                  .row = measured.row,
+                                  .marginal = marginal});
+  };
+  ++judgement.judged.againstLimits;
   const auto bound = limit.valueIn(measured.unit, cyclesPerSecondOf(result, measured.row));
   if (!bound) {
-    return limit.unit.isPerCycle()
-               ? std::string("has a limit per cycle, and the run measured no clock")
-               : fmt::format("is in {}, which its limit's unit does not suit", measured.unit.name);
+    return miss(
+        limit.unit.isPerCycle()
+            ? std::string("has a limit per cycle, and the run measured no clock")
+            : fmt::format("is in {}, which its limit's unit does not suit", measured.unit.name),
+        false);
   }
   // A change of prefix may round, and a figure that equals its limit meets it.
   constexpr double kRounding = 1e-12;
   const bool isFloor = measured.unit.higherIsBetter();
-  const double excess = (measured.value / *bound - 1) * (isFloor ? 1 : -1);
-  if (excess >= -kRounding) return {};
-  return fmt::format("is {0} {1}, {2} the limit of {3} {1}", formatFigure(measured.value),
-                     measured.unit.name, isFloor ? "below" : "above", formatFigure(*bound));
+  const double share = isFloor ? measured.value / *bound : *bound / measured.value;
+  if (share < 1 - kRounding) {
+    miss(fmt::format("is {0} {1}, {2} the limit of {3} {1}", formatFigure(measured.value),
+                     measured.unit.name, isFloor ? "below" : "above", formatFigure(*bound)),
+         share >= kMarginalShare);
+  } else if (const Row* row = result.findRow(measured.row); row != nullptr && row->mayFitCache) {
+    judgement.findings.push_back(mayComeFromCache(measured.name.summaryKey(), *row));
+  }
 }
 
 // A line that names no more than a metric and its type is held against the headline, if the metric
 // has one. Any other is held against every row that it covers.
-void holdAgainst(const SpecLine& limit, const Result& result, bool metricHasHeadline,
-                 Judgement& judgement) {
+void judgeLimit(const SpecLine& limit, const Result& result, bool metricHasHeadline,
+                Judgement& judgement) {
   const bool onHeadline = metricHasHeadline && limit.rows.brief() == limit.rows.summaryKey();
   const auto measurements = onHeadline ? headlinesUnder(limit, result) : rowsUnder(limit, result);
   if (measurements.empty()) {
@@ -72,19 +86,7 @@ void holdAgainst(const SpecLine& limit, const Result& result, bool metricHasHead
          .message = printable(fmt::format("{} has a limit and no measurement: {}",
                                           limit.rows.brief(), whyUnmeasured(limit, result)))});
   }
-  for (const Measurement& measured : measurements) {
-    ++judgement.judged.againstLimits;
-    const std::string fault = shortfall(limit, measured, result);
-    if (!fault.empty()) {
-      judgement.findings.push_back({.kind = FindingKind::Limit,
-                                    .metric = measured.name.summaryKey(),
-                                    .message = measured.name.brief() + ' ' + fault,
-                                    .row = measured.row});
-    } else if (const Row* row = result.findRow(measured.row); row != nullptr && row->mayFitCache) {
-      judgement.notes.push_back(measured.name.brief() +
-                                " meets its limit, but may come from cache");
-    }
-  }
+  for (const Measurement& measured : measurements) holdAgainst(limit, measured, result, judgement);
 }
 
 }  // namespace
@@ -93,7 +95,7 @@ void judgeLimits(const Result& result, const CheckRules& rules, Judgement& judge
   if (!rules.limits) return;
   const auto limits = rules.limits->linesFor(result.fact("device_name"));
   for (const SpecLine* limit : limits) {
-    holdAgainst(*limit, result, rules.metricsWithHeadline.contains(limit->rows.metric), judgement);
+    judgeLimit(*limit, result, rules.metricsWithHeadline.contains(limit->rows.metric), judgement);
   }
   if (limits.empty()) judgement.findings.push_back(notInTable(*rules.limits, "limit", result));
 }

@@ -87,13 +87,15 @@ void judgeMemoryCoverage(const Result& result, Judgement& judgement) {
   constexpr double kEnough = 0.75;
   for (const Row& row : result.rows) {
     const auto covered = row.counters.find("memory_covered");
-    if (covered == row.counters.end() || covered->second.front() >= kEnough) continue;
+    const auto testable = row.counters.find("memory_testable");
+    const double needed = kEnough * (testable == row.counters.end() ? 1 : testable->second.front());
+    if (covered == row.counters.end() || covered->second.front() >= needed) continue;
     judgement.findings.push_back(
         {.kind = FindingKind::Unchecked,
          .metric = RowName::parse(row.name).summaryKey(),
          .message = fmt::format(
-             "the memory test covered only {:.1f}% of the device's memory; it needs {:g}%",
-             100 * covered->second.front(), 100 * kEnough),
+             "the memory test covered only {:.1f}% of the device's memory; it needs {:.0f}%",
+             100 * covered->second.front(), 100 * needed),
          .nextStep = "measure again without --max_memory, while nothing else uses the device"});
     return;
   }

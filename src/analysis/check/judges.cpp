@@ -18,4 +18,13 @@ Finding notInTable(const SpecTable& table, std::string_view what, const Result& 
   return finding;
 }
 
+Finding mayComeFromCache(const std::string& key, const Row& row) {
+  return {.kind = FindingKind::Unchecked,
+          .metric = key,
+          .message = fmt::format("{} had so little memory that its figure may be a cache's",
+                                 briefName(row.name)),
+          .nextStep = "measure again with more memory free, and without --max_memory",
+          .row = row.name};
+}
+
 }  // namespace clgauge

@@ -22,6 +22,9 @@ struct CheckRules {
   bool needsAJudgedFigure = true;  // not for the summary of a run, which was only asked to measure
 };
 
+// A figure that reaches this share of its bar is marginal.
+constexpr double kMarginalShare = 0.5;
+
 // What the judges so far have said of one result.
 struct Judgement {
   std::vector<Finding> findings;  // their origin is filled in later
@@ -32,15 +35,18 @@ struct Judgement {
 // The finding that a table has no `what`, such as a limit, for the result's device.
 Finding notInTable(const SpecTable& table, std::string_view what, const Result& result);
 
+// The finding that a row met its bar in too little memory for that to prove anything.
+Finding mayComeFromCache(const std::string& key, const Row& row);
+
 // Failed rows, rows and drivers that were lost, and a run that ended early.
 void judgeRun(const Result& result, const CheckRules& rules, Judgement& judgement);
 void judgeAge(const Result& result, const CheckRules& rules, Judgement& judgement);
 void judgeLimits(const Result& result, const CheckRules& rules, Judgement& judgement);
-// Each headline, and where the run lacks a headline, the best of the rows that it does have.
+// Each headline and each row, against its own pass mark.
 void judgePeaks(const Result& result, const CheckRules& rules, Judgement& judgement);
 // Error counts, the link, and slow-downs by heat or by the power supply.
 void judgeHealth(const Result& result, const CheckRules& rules, Judgement& judgement);
-// Whether the rows that hold a load for a long time keep their rate.
+// Whether the rows that hold a load for a long time keep their rate, and leak no memory.
 void judgeEndurance(const Result& result, const CheckRules& rules, Judgement& judgement);
 // Gives the findings about a row their likely cause and next step. It is in causes.cpp.
 void explainFindings(const Result& result, const CheckRules& rules, Judgement& judgement);

@@ -45,9 +45,10 @@ struct Finding {
   std::size_t origin = 0;  // index into CheckReport::origins; for MissingDevice, one of that host
   std::string metric;      // a key of the summary; empty where the whole run is meant
   std::string message;
-  std::string cause;     // the likely one; empty unless the evidence supports it
-  std::string nextStep;  // may be empty
-  std::string row;       // whose figure was judged; may be empty
+  std::string cause;      // the likely one; empty unless the evidence supports it
+  std::string nextStep;   // may be empty
+  std::string row;        // whose figure was judged; may be empty
+  bool marginal = false;  // that figure missed its bar by so little that a busy host may be why
 };
 
 // Its cause and its next step, as sentences.
