@@ -143,7 +143,7 @@ void Lockstep::takeTurns(const RowPlan& row, const Round& round, const WallClock
       .launchB = [&] { return turnOf(b_); },
       .outOfTime = [&] { return clock.seconds() > seconds || round.outOfTime(); },
       .threshold = thresholds_.of(row.name),
-      .count = std::max(a_.request().turns, b_.request().turns)};
+      .count = row.isCostly ? 2 : std::max(a_.request().turns, b_.request().turns)};
   turns.run(random_);
   Json ofA = releaseRow(a_, row.name);
   Json ofB = releaseRow(b_, row.name);

@@ -39,6 +39,10 @@ class Rounds {
 
   Comparison run() {
     const WallClock clock;
+    // A has every row first, when launches are sized and in the first round.
+    const TemporaryFolder outputs;
+    a_.shareOutputs(outputs.path(), "");
+    b_.shareOutputs("", outputs.path());
     // What goes wrong before the first round belongs to that round.
     begin(request_.rows);
     if (request_.launchByLaunch) planTurns();

@@ -33,6 +33,12 @@ class Side {
   const std::string& name() const { return request_.name; }
   const RowNames& rows() const { return rows_; }
 
+  // For the rounds that follow: where it saves its kernels' outputs, or finds the other side's.
+  void shareOutputs(const std::string& saveIn, const std::string& matchIn) {
+    request_.run.settings.kernels.saveOutputsIn = saveIn;
+    request_.run.settings.kernels.matchOutputsIn = matchIn;
+  }
+
   // Each round has a session of its own.
   void beginRound(RowNames rows);
   Session& session() { return *session_; }

@@ -54,7 +54,7 @@ TurnPlan planTurns(const Survey& a, const Survey& b, std::optional<std::uint64_t
       if (!same) plan.unequal.push_back(name);
       const bool touches = onHost && ofA.keptBytes == ofB.keptBytes;
       plan.rows.push_back(
-          {name, ofA.launch, same.value_or(ofB.launch), touches ? ofA.keptBytes : 0});
+          {name, ofA.launch, same.value_or(ofB.launch), touches ? ofA.keptBytes : 0, ofA.isCostly});
     }
   }
   return plan;

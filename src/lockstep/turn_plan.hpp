@@ -22,6 +22,7 @@ struct RowPlan {
   Launch a;
   Launch b;
   std::uint64_t bytesToTouch = 0;  // of a buffer in host memory that both must first touch in turns
+  bool isCostly = false;           // so that a round has only two turns
 };
 
 struct TurnPlan {

@@ -33,7 +33,8 @@ inline void from_json(const Message& name, WarningCode& code) {
   code = warningCodeNamed(name.get<std::string>());
 }
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(UserKernels, paths, record)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(UserKernels, paths, record, saveOutputsIn,
+                                                matchOutputsIn)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Settings, repetitions, minSeconds, mostWallSeconds,
                                                 launches, warmUpSeconds, soakSeconds,
                                                 soakSecondsOfRow, statistic, timer, maxMemory,

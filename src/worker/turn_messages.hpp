@@ -12,6 +12,7 @@ namespace clgauge {
 struct Sizing {
   bool takesTurns = false;  // if not, the row was not built and the rest is unknown
   bool spins = false;       // the driver's threads stay busy between launches
+  bool isCostly = false;    // a launch may take minutes
   Launch launch;
   double seconds = 0;  // of that launch
   double work = 0;     // these four as in the row's Shape
@@ -26,6 +27,6 @@ struct Sizing {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Sizing, takesTurns, launch, seconds, work,
                                                 maxGroups, maxTrips, variants, heldBytes, keptBytes,
-                                                spins)
+                                                spins, isCostly)
 
 }  // namespace clgauge

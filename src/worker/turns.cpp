@@ -26,6 +26,9 @@ bool spinsWhenIdle() {
          kShareOfACore * idle.seconds();
 }
 
+// Such a row makes no launch that it can do without.
+bool isCostly(const RowState& row) { return row.plan && row.plan->shape.mostRepetitions > 0; }
+
 // Why a row that was sized alone gave no figure.
 Message troubleOf(const RowState& row) {
   if (!row.omission) return noTurns("the driver's events proved wrong during the turns");
@@ -51,10 +54,12 @@ Message TurnServer::size(RowState& row) {
   Sizing sizing;
   if (const auto seconds = measurer.launchInTurn(row)) {
     const Shape& shape = row.plan->shape;
+    const double again = isCostly(row) ? *seconds : measurer.launchInTurn(row).value_or(*seconds);
     sizing = {.takesTurns = true,
               .spins = spinsWhenIdle(),
+              .isCostly = isCostly(row),
               .launch = row.plan->launch,
-              .seconds = std::min(*seconds, measurer.launchInTurn(row).value_or(*seconds)),
+              .seconds = std::min(*seconds, again),
               .work = shape.work,
               .maxGroups = shape.maxGroups,
               .maxTrips = shape.maxTrips,
@@ -83,7 +88,7 @@ Message TurnServer::prepare(RowState& row, const Launch& launch) {
   row.givenLaunch = launch;
   do {
     measurer.prepare(row);
-    measurer.launchOnce(row);
+    if (!isCostly(row)) measurer.launchOnce(row);
   } while (row.startsAgain && !row.omission);
   if (row.omission) return troubleOf(row);
   if (row.plan->budget.total < measurer.budget().total || !row.givenLaunch) return noTurns(kNoRoom);
@@ -97,7 +102,8 @@ Message TurnServer::launch(RowState& row, Statistic statistic) {
   // would be most of a very short launch, so one that does not count comes first.
   constexpr double kShortSeconds = 250e-6;
   const bool isShort = !seconds_.empty() && seconds_.back() < kShortSeconds;
-  if (isShort || row.metric->memory == MemoryUse::Fixed) measurer.launchInTurn(row);
+  if (!isCostly(row) && (isShort || row.metric->memory == MemoryUse::Fixed))
+    measurer.launchInTurn(row);
   std::vector<double> launches;
   while (launches.size() < row.plan->launches) {
     const auto seconds = measurer.launchInTurn(row);
@@ -112,7 +118,7 @@ Message TurnServer::launch(RowState& row, Statistic statistic) {
 
 Message TurnServer::release(RowState& row) {
   Row measured = run_.describe(row);
-  run_.measurer().launchOnce(row);
+  if (!isCostly(row)) run_.measurer().launchOnce(row);
   run_.measurer().finish(row);
   if (row.omission || row.startsAgain) return troubleOf(row);
 

@@ -314,6 +314,21 @@ TEST_F(KernelsFlag, AbComparesTwoVersionsAndDumpsBoth) {
   EXPECT_EQ(readFile(at("dump/b/user_k/scale.cl")), readFile(at("new/k.cl")));
 }
 
+// The macro stands for a driver's version, whose fault hits the kernel and its reference alike.
+TEST_F(KernelsFlag, TheSidesOfAComparisonAreHeldToEachOther) {
+  writeFile(at("k.cl"), editedKernel({{"true", "true, tolerance = 1e-3"},
+                                      {"a * x[i]", "a * x[i] * FAULT"},
+                                      {"] * a", "] * a * FAULT"}}));
+  const Outcome outcome =
+      runBench({"bisect", "--vary=POCL_EXTRA_BUILD_FLAGS", "--kernels=" + at("k.cl"), "--rounds=2",
+                "--benchmark_filter=^user_", "--benchmark_repetitions=2", "--format=json", "--",
+                "-DFAULT=1.0f", "-DFAULT=1.0001f", "-DFAULT=1.01f"});
+  EXPECT_EQ(outcome.exitCode, 1) << outcome;
+  const auto culprits = parseStrictJson(outcome.output).at("rows");
+  ASSERT_EQ(culprits.size(), 1U) << outcome;
+  EXPECT_EQ(culprits[0].at("last_good"), "-DFAULT=1.0001f");
+}
+
 TEST_F(KernelsFlag, DumpKeepsWhatEachRowBuiltAndLaunched) {
   const std::string row = "ocl_queue/span:round_trip";
   const Measured measured = run(editedKernel({{"*/", "[parameters]\nN = 7\n*/"}}),
