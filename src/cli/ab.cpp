@@ -14,8 +14,8 @@ ExitCode compareSides(const Arguments& arguments) {
   RoundsRequest rounds = roundsOf(arguments);
   rounds.rules = gateRules(arguments);
   rounds.keptIn = arguments.text("keep");
-  const SideRequest ofA = sideOf(arguments, {"A", "a", arguments.list("a")});
-  const SideRequest ofB = sideOf(arguments, {"B", "b", arguments.list("b")});
+  const SideRequest ofA = sideOf(arguments, {"A", arguments.list("a"), "a"});
+  const SideRequest ofB = sideOf(arguments, {"B", arguments.list("b"), "b"});
   requireKnownRows(rounds.rules.thresholds);
 
   const Supervision supervision;

@@ -37,10 +37,8 @@ ExitCode findCulprits(const Arguments& arguments) {
   std::vector<SideRequest> requests;
   for (const std::string& value : values) {
     const std::string setting = fmt::format("{}={}", varied, value);
-    requests.push_back(sideOf(arguments, {.name = printable(setting),
-                                          .flag = "vary",
-                                          .settings = {setting},
-                                          .folder = std::to_string(requests.size() + 1)}));
+    requests.push_back(
+        sideOf(arguments, {printable(setting), {setting}, std::to_string(requests.size() + 1)}));
   }
   requireKnownRows(rounds.rules.thresholds);
 

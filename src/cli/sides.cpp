@@ -9,6 +9,7 @@
 #include "cli/measuring_flags.hpp"
 #include "cli/measuring_settings.hpp"
 #include "cli/parser.hpp"
+#include "device/installed_drivers.hpp"
 
 namespace clgauge {
 namespace {
@@ -51,54 +52,44 @@ std::vector<Flag> passedOnFlags() {
   return flags;
 }
 
-// The side as if it were a measuring run.
-ProcessSpec processOf(const Arguments& arguments, const SideChoice& choice) {
-  ProcessSpec spec{.words = {ownExecutable()}};
-  std::vector<std::string> ownFlags;
+// Puts a side's program and variables into `worker`, and gives its flags.
+std::vector<std::string> sortSettings(const SideChoice& choice, WorkerSpec& worker) {
+  std::vector<std::string> flags;
   for (const auto& setting : choice.settings) {
     const auto equals = setting.find('=');
     if (setting.starts_with(kProgramSetting)) {
-      spec.words.front() = setting.substr(kProgramSetting.size());
+      worker.program = setting.substr(kProgramSetting.size());
     } else if (setting.starts_with("--")) {
-      ownFlags.push_back(setting);
+      flags.push_back(setting);
     } else if (equals != std::string::npos && isVariableName(setting.substr(0, equals))) {
-      spec.environment[setting.substr(0, equals)] = setting.substr(equals + 1);
+      worker.environment[setting.substr(0, equals)] = setting.substr(equals + 1);
     } else if (!setting.empty()) {
-      throw InputError(
-          fmt::format("--{}={} is neither NAME=value nor --flag=value", choice.flag, setting));
+      throw InputError(fmt::format("'{}' is neither NAME=value nor --flag=value", setting));
     }
   }
-  try {
-    rejectOutputFlags(parseArguments({.flags = passedOnFlags()}, ownFlags));
-  } catch (const InputError& error) {
-    throw InputError(fmt::format("in --{}: {}", choice.flag, error.what()));
-  }
-
-  for (const Flag& flag : measuringFlags()) {
-    if (spec.environment.contains(flag.variable)) continue;
-    for (std::string value : arguments.list(flag.name)) {
-      // Both sides have rows of the same names.
-      if (flag.name == "dump" && !value.empty()) value += '/' + choice.folder;
-      spec.words.push_back(fmt::format("--{}={}", flag.name, value));
-    }
-  }
-  spec.words.insert(spec.words.end(), ownFlags.begin(), ownFlags.end());
-  return spec;
+  return flags;
 }
 
-// The measuring flags as that process would read them, from its words and its environment.
-Arguments argumentsOf(const ProcessSpec& process) {
-  auto environment = process.environment;
-  environment.merge(ownEnvironment());
-  std::vector<std::string> words(process.words.begin() + 1, process.words.end());
+// A side's flag comes before its variable, then the common flag, and last the common variable.
+Arguments argumentsOfSide(const Arguments& common, const SideChoice& choice, WorkerSpec& worker) {
   const Command command{.flags = passedOnFlags()};
-  const Arguments given = parseArguments(command, words);
+  std::vector<std::string> words = sortSettings(choice, worker);
+  rejectOutputFlags(parseArguments(command, words));
+  const Variables environment = worker.wholeEnvironment();
+  std::vector<std::string> inherited;
   for (const Flag& flag : measuringFlags()) {
-    const std::string& value = environment[flag.variable];
-    if (!given.given(flag.name) && !value.empty()) {
-      words.push_back(fmt::format("--{}={}", flag.name, value));
+    std::vector<std::string> values = common.list(flag.name);
+    if (values.empty() || worker.environment.contains(flag.variable)) {
+      values = {valueOf(environment, flag.variable)};
+      std::erase(values, "");
+    }
+    for (std::string& value : values) {
+      // Both sides have rows of the same names.
+      if (flag.name == "dump" && !value.empty()) value += '/' + choice.folder;
+      if (!choosesOutput(flag.name)) inherited.push_back(fmt::format("--{}={}", flag.name, value));
     }
   }
+  words.insert(words.begin(), inherited.begin(), inherited.end());
   return parseArguments(command, words);
 }
 
@@ -122,8 +113,8 @@ std::vector<Flag> withSideFlags(std::vector<Flag> own) {
   own.push_back(
       {"budget", "SECONDS",
        "The time to spend at most, in all. A comparison ends sooner once every row has a verdict. "
-       "No round "
-       "starts that is likely to end later, but a comparison's first is always made whole.",
+       "No round starts that is likely to end later, but a comparison's first is always made "
+       "whole.",
        "600"});
   own.push_back({"rounds", "N",
                  "Give every row exactly this many rounds. A round is a pair of processes. This "
@@ -152,15 +143,15 @@ RoundsRequest roundsOf(const Arguments& arguments) {
 
 SideRequest sideOf(const Arguments& arguments, const SideChoice& choice) {
   rejectOutputFlags(arguments);
-  const ProcessSpec process = processOf(arguments, choice);
   try {
-    const Arguments own = argumentsOf(process);
+    WorkerSpec worker;
+    const Arguments own = argumentsOfSide(arguments, choice, worker);
     SideRequest side{choice.name, requestOf(own), own.text("benchmark_filter")};
     if (side.run.devices == "all") {
       throw InputError("a side has one device, so --device=all can't be compared");
     }
-    side.run.worker.program = process.words.front();
-    side.run.worker.environment = process.environment;
+    side.run.worker.program = worker.program;
+    side.run.worker.environment = worker.environment;
     sizeTurns(side, own);
     return side;
   } catch (const InputError& error) {

@@ -18,9 +18,8 @@ RoundsRequest roundsOf(const Arguments& arguments);
 // What one side has of its own.
 struct SideChoice {
   std::string name;
-  std::string flag;                   // that gave the settings, for messages
   std::vector<std::string> settings;  // NAME=value, --flag=value or --program=FILE
-  std::string folder = flag;          // of its files within a folder that all sides are given
+  std::string folder;                 // of its files within a folder that all sides are given
 };
 
 // Those settings on top of the common measuring flags. Throws InputError for one that can't work.

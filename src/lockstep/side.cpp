@@ -83,8 +83,17 @@ void Side::loadDriver() {
 }
 
 void Side::requireOwnDriver(const Side& other) const {
-  if (namedDrivers_ == other.namedDrivers_ || library_.empty() || library_ != other.library_)
-    return;
+  if (namedDrivers_ == other.namedDrivers_) {
+    if (request_.run.devices != other.request_.run.devices ||
+        device_.platformName == other.device_.platformName)
+      return;
+    throw InputError(fmt::format(
+        "side {} would measure {} and side {} {}, though neither asks for another driver or "
+        "device. "
+        "One side's driver may not load. If this is meant, give each side its own --device",
+        name(), device_.platformName, other.name(), other.device_.platformName));
+  }
+  if (library_.empty() || library_ != other.library_) return;
   throw InputError(fmt::format(
       "sides {} and {} name different drivers, but {} serves both. A vendor file should give its "
       "library's whole path. To use one driver on both sides, name it in the same way",

@@ -43,7 +43,8 @@ class Side {
   void beginRound(RowNames rows);
   Session& session() { return *session_; }
 
-  // Throws InputError if the sides name different drivers, and one file serves them both.
+  // Throws InputError if the sides name different drivers, and one file serves them both,
+  // or if one has fallen back on another platform unasked.
   void requireOwnDriver(const Side& other) const;
 
  private:

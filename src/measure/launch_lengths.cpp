@@ -29,7 +29,7 @@ std::uint64_t launchesPerRepetition(const Settings& settings, double seconds, do
   return static_cast<std::uint64_t>(std::max(1.0, wanted));
 }
 
-double soakSecondsOf(const RowState& row, const Settings& settings) {
+double soakSecondsOf(const SelectedRow& row, const Settings& settings) {
   const auto own = settings.soakSecondsOfRow.find(row.name.brief());
   return own == settings.soakSecondsOfRow.end() ? settings.soakSeconds : own->second;
 }

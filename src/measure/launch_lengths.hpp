@@ -20,7 +20,7 @@ double warmUpLaunches(const DeviceFacts& facts, const Shape& shape);
 // `seconds` is the time of a launch, and `wallSeconds` the host's time for it with its check.
 std::uint64_t launchesPerRepetition(const Settings& settings, double seconds, double wallSeconds);
 
-double soakSecondsOf(const RowState& row, const Settings& settings);
+double soakSecondsOf(const SelectedRow& row, const Settings& settings);
 void planWindows(Plan& plan, double soakSeconds, double shortestWindow);
 
 }  // namespace clgauge

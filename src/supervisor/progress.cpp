@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "measure/launch_lengths.hpp"
+
 namespace clgauge {
 
 Progress::Progress(const std::vector<SelectedRow>& rows, const Settings& settings)
@@ -21,9 +23,7 @@ void Progress::rowEnded(const SelectedRow& row, double seconds) {
 }
 
 double Progress::plannedSeconds(const SelectedRow& row) const {
-  if (row.metric->windowSeconds == 0) return 0;
-  const auto own = settings_.soakSecondsOfRow.find(row.name.brief());
-  return own == settings_.soakSecondsOfRow.end() ? settings_.soakSeconds : own->second;
+  return row.metric->windowSeconds > 0 ? soakSecondsOf(row, settings_) : 0;
 }
 
 // Rows differ tenfold in what they cost, so each is judged by the nearest kin that has run.

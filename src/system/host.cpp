@@ -1,10 +1,11 @@
 #include "system/host.hpp"
 
-#include <sched.h>
 #include <unistd.h>
 
 #include <array>
 #include <fstream>
+
+#include "system/topology.hpp"
 
 namespace clgauge {
 
@@ -13,10 +14,7 @@ std::string hostName() {
   return gethostname(name.data(), name.size() - 1) == 0 ? name.data() : "unknown";
 }
 
-unsigned usableCpus() {
-  cpu_set_t allowed;
-  return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 0;
-}
+unsigned usableCpus() { return threadsOfThisProcess().size(); }
 
 bool mayUseEveryCpu() { return usableCpus() == sysconf(_SC_NPROCESSORS_ONLN); }
 

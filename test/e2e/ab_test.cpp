@@ -188,6 +188,11 @@ TEST_F(Ab, LetsASettingOverrideACommonFlag) {
   EXPECT_EQ(ab({"--device=nonesuch", "--a=--device=0:0"}).exitCode, 2);
 }
 
+TEST_F(Ab, RefusesASideThatFallsBackOnAnotherPlatformUnasked) {
+  EXPECT_EQ(ab({"--b=POSED_PLATFORM=other"}).exitCode, 2);
+  EXPECT_EQ(ab({"--b=POSED_PLATFORM=other", "--b=--device=other"}).exitCode, 0);
+}
+
 TEST_F(Ab, AWorkerThatDiesCostsItsSideTheRow) {
   const Outcome run = ab({"--b=POSED_MEASURING=kill -KILL $$", "--format=json", "--keep=" + kept});
   EXPECT_EQ(run.exitCode, 1) << run;
@@ -209,7 +214,7 @@ TEST_F(Ab, RefusesAProgramThatIsNoWorker) {
 TEST_F(Ab, RefusesBadSettingsBeforeRunningAnything) {
   const std::map<std::string, std::string> cases = {
       {"--b=old", "neither NAME=value nor --flag=value"},
-      {"--b=--devise=cpu", "in --b: unknown flag --devise; did you mean --device?"},
+      {"--b=--devise=cpu", "side B: unknown flag --devise; did you mean --device?"},
       {"--a=--benchmark_out=x", "--keep"},
       {"--benchmark_out=x", "--keep"},
       {"--rounds=1", "from 2"}};

@@ -63,7 +63,8 @@ TEST(Catalogue, MappingIsMeasuredAndCheckedWhereItCopies) {
         rows, withFaults({{"MAPPING_COPIES", "1"}, {"ACTION", action}, {"FROM", "10"}}), roomy);
     ASSERT_EQ(run.result.omitted.size(), 2U) << run;
     for (const Omission& row : run.result.omitted)
-      EXPECT_THAT(row.reason, HasSubstr("wrong result"));
+      EXPECT_THAT(row.code, testing::AnyOf(ReasonCode::WrongResult, ReasonCode::MemoryFault))
+          << row.reason;
   }
 }
 

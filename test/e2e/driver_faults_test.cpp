@@ -138,7 +138,7 @@ TEST(DriverFaults, InsistingOnWrongEventsGivesNoFigure) {
       measure(kBefore, withFaults({{"STAMPS", "microseconds"}}), {"--timer=event"});
   EXPECT_EQ(run.exitCode, 1);
   EXPECT_THAT(run.result.rows, IsEmpty());
-  EXPECT_THAT(run.omitted(kBefore).reason, HasSubstr("--timer=auto"));
+  EXPECT_EQ(run.omitted(kBefore).code, ReasonCode::WrongEvents);
 }
 
 TEST(DriverFaults, TheHostTimerCanBeAskedFor) {
@@ -153,7 +153,8 @@ TEST(DriverFaults, ADeviceThatSlowsDownMidRunIsWarnedOf) {
       measure(filterFor({kVictim, kAfter}), withFaults({{"SLOWER_AFTER", "read_tiles"}}),
               {"--benchmark_min_warmup_time=1"});
   EXPECT_EQ(run.exitCode, 0);
-  EXPECT_THAT(run.result.fact("warnings"), HasSubstr("speed drifted by -"));
+  EXPECT_THAT(run.result.warnings,
+              testing::Contains(testing::Field(&Warning::code, WarningCode::Drift)));
 }
 
 TEST(DriverFaults, AKernelsOwnGroupLimitIsKept) {
@@ -174,6 +175,9 @@ TEST(DriverFaults, AFailedAllocationIsMeasuredSmaller) {
     ASSERT_EQ(run.exitCode, 0) << run;
     EXPECT_THAT(run.row(kVictim).label, HasSubstr("little memory"));
     EXPECT_TRUE(run.row(kVictim).mayFitCache);
+    EXPECT_THAT(run.result.warnings,
+                testing::Contains(testing::Field(&Warning::code, WarningCode::RefusedMemory)));
+    EXPECT_EQ(run.omitted(fixedSize).code, ReasonCode::RefusedMemory);
     EXPECT_THAT(run.omitted(fixedSize).reason,
                 AllOf(HasSubstr("too little memory"), HasSubstr("ALLOCATION_FAILURE")));
   }

@@ -44,15 +44,15 @@ TEST(Measure, TheSummaryGivesTheVerdictOfCheckAndLeavesTheExitCodeAlone) {
   const TemporaryFolder folder;
   const std::string peaks = folder.path() / "peaks.csv";
   const std::string file = folder.path() / "run.json";
-  for (const auto& [peak, verdict] : {std::pair("0.001", "PASS: "), {"1000000", "FAIL: "}}) {
+  for (const auto& [peak, isReady] : {std::pair("0.001", true), {"1000000", false}}) {
     writeFile(peaks, fmt::format("metric,peak,unit\nmaxspflops,{},GFLOP/s\n", peak));
     const Outcome run = runBench({"--benchmark_filter=maxspflops/width:4", "--benchmark_dry_run",
                                   "--spec=" + peaks, "--benchmark_out=" + file},
                                  {{"LC_ALL", "C"}});
     EXPECT_EQ(run.exitCode, 0) << run;
     EXPECT_THAT(run.output, testing::ContainsRegex("[#.]{10} +[>0-9.]+%\n"));
-    EXPECT_THAT(run.output, HasSubstr(verdict));
-    EXPECT_THAT(runBench({"check", file}).output, HasSubstr(verdict));
+    EXPECT_THAT(run.output, HasSubstr(isReady ? "PASS: " : "NOT READY: "));
+    EXPECT_EQ(runBench({"check", file}).exitCode, isReady ? 0 : 1);
   }
 }
 

@@ -97,7 +97,7 @@ TEST(Memtest, FindsAliasedAddressesWithinAndBetweenBuffers) {
   for (const std::string where : {"within", "between"}) {
     const Measured run = memtest(kPatterns, {{"ALIAS", where}});
     for (const std::string& row : kPatterns) {
-      EXPECT_THAT(run.omitted(row).reason, HasSubstr("memory fault")) << where;
+      EXPECT_EQ(run.omitted(row).code, ReasonCode::MemoryFault) << where;
     }
   }
 }

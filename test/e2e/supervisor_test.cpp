@@ -76,8 +76,9 @@ TEST(Supervisor, ACrashAmongInterleavedRowsCostsOnlyItsRow) {
 TEST(Supervisor, AWaitOrABuildThatNeverEndsCostsOnlyItsRow) {
   // The other rows' kernels are cached by this, so that only the hang can reach the timeout.
   ASSERT_EQ(measure(kThreeRows).exitCode, 0);
-  expectOnlyTheVictimLost(measure(kThreeRows, inTheVictim({{"ACTION", "hang"}}), {"--timeout=4"}),
-                          "(--timeout): clWaitForEvents");
+  const Measured run = measure(kThreeRows, inTheVictim({{"ACTION", "hang"}}), {"--timeout=4"});
+  expectOnlyTheVictimLost(run, "clWaitForEvents");
+  EXPECT_EQ(run.omitted(kVictim).code, ReasonCode::Hung);
   expectOnlyTheVictimLost(
       measure(kThreeRows, withFaults({{"HANG_ON_SOURCE", "read_tiles"}}), {"--timeout=4"}),
       "(--timeout): clBuildProgram");
@@ -87,9 +88,12 @@ TEST(Supervisor, GivesUpOnADeviceWhoseWorkersKeepDying) {
   const Measured run = measure(
       "^gmem_readbw", withFaults({{"ACTION", "exit"}, {"KERNEL", "read_tiles"}, {"FROM", "1"}}));
   EXPECT_EQ(run.exitCode, 1);
-  EXPECT_THAT(run.errors, AllOf(HasSubstr("giving up on"), HasSubstr("workers keep dying")));
+  EXPECT_THAT(run.result.warnings,
+              testing::Contains(testing::Field(&Warning::code, WarningCode::EndedEarly)));
   EXPECT_EQ(run.result.omitted.size(), 15U);
-  EXPECT_THAT(run.result.omitted.back().reason, HasSubstr("not tried"));
+  EXPECT_EQ(run.result.omitted.front().code, ReasonCode::Crashed);
+  EXPECT_EQ(run.result.omitted.back().code, ReasonCode::NotTried);
+  EXPECT_EQ(run.result.requested.value_or(Words()).size(), 15U);
   EXPECT_FALSE(run.result.complete);
 }
 
@@ -108,7 +112,8 @@ TEST(Supervisor, ResultsStandWhenUnloadingGoesWrong) {
     const Measured run = measure(kAfter, withFaults({{"PROCESS", fault}}), {"--timeout=4"});
     EXPECT_EQ(run.exitCode, 0) << run;
     EXPECT_TRUE(run.result.complete);
-    EXPECT_THAT(run.result.fact("warnings"), HasSubstr("being unloaded"));
+    EXPECT_THAT(run.result.warnings,
+                testing::Contains(testing::Field(&Warning::code, WarningCode::BrokenDriver)));
   }
 }
 

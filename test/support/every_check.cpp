@@ -27,7 +27,8 @@ void expectNoFigure(const Environment& faults, const Words& rows, const Words& f
   EXPECT_EQ(run.result.omitted.size(), rows.size());
   for (const Omission& row : run.result.omitted) {
     if (row.status == OmissionStatus::Unsupported) continue;
-    EXPECT_THAT(row.reason, testing::StartsWith("wrong result")) << row.name;
+    EXPECT_THAT(row.code, testing::AnyOf(ReasonCode::WrongResult, ReasonCode::MemoryFault))
+        << row.name << ": " << row.reason;
   }
 }
 

@@ -6,6 +6,7 @@
 #   POSED_TIME       the nanoseconds of a row (1). Rows named *flops* or *bw* are rates
 #   POSED_SLOW_ROWS  a pattern for rows that take POSED_SLOWDOWN times as long
 #   POSED_DRIVER     the driver's version (1)
+#   POSED_PLATFORM   the platform's name (PoCL's)
 #   POSED_LOG        a file to which it adds each request
 #   POSED_MEASURING  a command to run before each row
 #   POSED_UNLOADING  a command to run at the end
@@ -37,7 +38,8 @@ measure() {
   answer '{"context_lost": false}'
 }
 
-facts="{\"name\": \"posed\", \"driverVersion\": \"${POSED_DRIVER:-1}\"}"
+facts="{\"name\": \"posed\", \"driverVersion\": \"${POSED_DRIVER:-1}\","
+facts+=" \"platformName\": \"${POSED_PLATFORM:-Portable Computing Language}\"}"
 while read -r request <&"$channel"; do
   echo "$request" >> "${POSED_LOG:-/dev/null}"
   case ${request##*'"request":"'} in
