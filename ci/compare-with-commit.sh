@@ -3,8 +3,7 @@
 #
 # Builds COMMIT, compares it with this checkout's build, and prints a Markdown summary. Leaves the
 # result files in OUT/a and OUT/b, with summary.md, junit.xml and report.html in OUT. Exits as the
-# comparison did, or with 0 if COMMIT does not build or has none of the rows: the change under test
-# may be the cure for that.
+# comparison did, or with 4, for no answer, if COMMIT does not build or has none of the rows.
 set -euo pipefail
 # shellcheck source=ci/job.sh
 source "$(dirname "$0")/job.sh"
@@ -17,8 +16,8 @@ sort_flags "$@"
 make_empty_folder "$out"
 
 skip() {
-  not_compared "$out" "The base commit $commit $1."
-  exit 0
+  explain "$out" error "No answer" "The base commit $commit $1, so nothing was compared."
+  exit 4
 }
 
 # A mistake in the flags must not pass for a fault of the base.

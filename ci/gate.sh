@@ -2,8 +2,8 @@
 # Usage: GATE_BUILD=COMMAND GATE_DRIVER=LIBRARY path/to/clgauge/ci/gate.sh
 #
 # Gates a change to an OpenCL driver. Run it in the root of the driver's checkout. It builds that
-# and the base commit, compares the two with the ab command, and exits as that did. The GitHub action
-# and the GitLab job only set these variables:
+# and the base commit, compares the two with the ab command, and exits as that did: with 1 for a
+# regression, and with 4 for no answer. The GitHub action and the GitLab job only set these variables:
 #
 #   GATE_BUILD        a bash command that builds the checkout in which it runs
 #   GATE_DRIVER       the driver's library that it makes, relative to the checkout
@@ -33,7 +33,7 @@ read -r -d '' -a flags <<<"${GATE_FLAGS:-}" || true
 default_flag() {
   [[ " ${flags[*]}" == *" ${1%%=*}="* ]] || flags+=("$1")
 }
-default_flag --threshold=10
+flags=(--threshold=10 "${flags[@]}") # a later one for all rows replaces it
 [[ " ${flags[*]}" == *" --rounds="* ]] || default_flag --budget=170
 [[ " ${flags[*]}" == *" --kernels="* ]] ||
   default_flag '--benchmark_filter=^(maxspflops|gmem_readbw|gmem_writebw|lmem_readbw)/width:(4|16)/'
@@ -79,7 +79,7 @@ trap 'rm -rf "$scratch"; git worktree prune' EXIT
 git worktree add --quiet --detach "$base" "$commit"
 [[ ! -f $base/.gitmodules ]] || git -C "$base" submodule update --init --recursive >&2
 if ! build_in "$base"; then
-  not_compared "$out" "The base commit $commit does not build."
+  explain "$out" warning "Not compared" "The base commit $commit does not build."
   [[ $broken_base == pass ]] || exit 2
   exit 0
 fi

@@ -1,5 +1,6 @@
 # A job for a driver's .gitlab-ci.yml to include and extend; see docs/guides/ci.md. It must set
-# CLGAUGE_REPOSITORY, CLGAUGE_REF, and the GATE_ variables that ci/gate.sh describes.
+# CLGAUGE_REPOSITORY, CLGAUGE_REF, and the GATE_ variables that ci/gate.sh describes. The job
+# fails with exit 1 for a regression, and with exit 4 for no answer; its log and tests say which.
 .clgauge-gate:
   image: debian:12
   rules:

@@ -40,23 +40,42 @@ sort_flags() {
   done
 }
 
-# not_compared OUT REASON: says so in every place where a verdict would have stood.
-not_compared() {
-  [[ -z ${GITHUB_ACTIONS:-} ]] || echo "::warning::Not compared. $2"
-  printf '### Not compared\n\n%s\n' "$2" | tee "$1/summary.md" | summarize
+# attempt COMMAND...: runs it, and keeps in `status` the exit code that matters most so far. No
+# answer gives way to any other trouble, and nothing hides a failure.
+status=0
+attempt() {
+  local code=0
+  "$@" || code=$?
+  ((code == 0 || status == 1 || (code == 4 && status != 0))) || status=$code
+}
+
+# explain OUT LEVEL TITLE TEXT: says it in the log, in OUT/summary.md, and on the job's page.
+# LEVEL is error, warning or notice.
+explain() {
+  [[ -z ${GITHUB_ACTIONS:-} ]] || echo "::$2 title=$3::$4"
+  printf '\n### %s\n\n%s\n' "$3" "$4" | tee -a "$1/summary.md" | summarize
+}
+
+# explain_no_answer OUT CURE: where the exit code is 4, so that nobody takes it for a regression.
+explain_no_answer() {
+  ((status != 4)) || explain "$1" error "No answer" "This job found no regression, but it could \
+not rule one out either, so it exits with 4. $2"
 }
 
 # compare_setups OUT [flags of ab]: runs ab and prints its Markdown summary. Leaves summary.md,
 # junit.xml, report.html and the result files in OUT. Returns as ab exited.
 compare_setups() {
-  local folder=$1 status=0
+  local folder=$1
   shift
-  "$bench" ab --keep="$folder" --format=markdown "$@" >"$folder/summary.md" || status=$?
+  attempt "$bench" ab --keep="$folder" --format=markdown "$@" >"$folder/summary.md"
   if [[ ! -s $folder/summary.md ]]; then
-    not_compared "$folder" "The ab command ended with exit $status; the job's log says why."
+    explain "$folder" error "Not compared" \
+      "The ab command ended with exit $status; the job's log says why."
     return "$status"
   fi
   summarize <"$folder/summary.md"
-  "$bench" report base="$folder/a" new="$folder/b" --out="$folder/report.html" >&2
+  explain_no_answer "$folder" "Run it again, or give it a larger --budget, fewer rows, or a \
+looser --threshold for the undecided ones."
+  attempt "$bench" report base="$folder/a" new="$folder/b" --out="$folder/report.html" >&2
   return "$status"
 }

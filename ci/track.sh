@@ -19,15 +19,16 @@ fi
 make_empty_folder "$out"
 
 # A run with a failed row still leaves a result, and the report says what failed.
-status=0
-"$bench" "$@" --benchmark_out="$out/result.json" >&2 || status=$?
+attempt "$bench" "$@" --benchmark_out="$out/result.json" >&2
 [[ -f $out/result.json ]] || exit "$status"
 if [[ ! -f $rates_from ]]; then
-  "$bench" "$@" --statistic=fastest --benchmark_out="$rates_from" >&2 || status=$?
+  attempt "$bench" "$@" --statistic=fastest --benchmark_out="$rates_from" >&2
   [[ -f $rates_from ]] || exit "$status"
 fi
 
 "$bench" export "$out/result.json" --format=markdown | summarize
+((status != 4)) || explain "$out" error "No answer" \
+  "The device supports none of these rows, so there is nothing to chart."
 "$bench" export "$rates_from" --format=github-rates >"$out/rates.json"
 "$bench" export "$out/result.json" --format=github-times >"$out/times.json"
 "$bench" report "$out/result.json" --out="$out/report.html" >&2

@@ -22,13 +22,13 @@ jobs:
         run: |
           apt-get update -qq && apt-get install -y -qq git ca-certificates bzip2
           git config --global safe.directory "$GITHUB_WORKSPACE"
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           persist-credentials: false
-      - uses: mamba-org/setup-micromamba@v2
+      - uses: mamba-org/setup-micromamba@v3
       - name: Fetch Jenkins's JUnit schema, of which pytest keeps a copy
         if: matrix.part == 'junit'
-        uses: actions/checkout@v4
+        uses: actions/checkout@v6
         with:
           repository: pytest-dev/pytest
           ref: 8.3.5
@@ -42,7 +42,7 @@ jobs:
     runs-on: ubuntu-24.04
     timeout-minutes: 30
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           persist-credentials: false
       - run: ci/portable.sh

@@ -1,6 +1,8 @@
 # See docs/guides/ci.md. The logic is in ci/gate.sh, where the tests run it.
 name: clgauge gate
-description: Builds an OpenCL driver at a pull request and at its base, and fails if it got slower.
+description: >-
+  Builds an OpenCL driver at a pull request and at its base, and fails if it got slower or if the
+  comparison has no answer.
 
 inputs:
   build:
@@ -19,7 +21,9 @@ inputs:
     description: Whether to fail or to pass where the base commit does not build.
     default: fail
   artifact:
-    description: The name of the folder with the results, and of the artifact made from it.
+    description: >-
+      The name of the folder with the results, and of the artifact made from it. By default, and in
+      a matrix, the artifact's name ends with the job's name and index.
     default: clgauge-results
 
 runs:
@@ -36,9 +40,13 @@ runs:
         GATE_BROKEN_BASE: ${{ inputs.broken-base }}
         GATE_OUT: ${{ inputs.artifact }}
 
-    - uses: actions/upload-artifact@v4
+    - uses: actions/upload-artifact@v7
       if: ${{ !cancelled() }}
       with:
-        name: ${{ inputs.artifact }}
+        # Jobs that shared a name would replace each other's results.
+        name: >-
+          ${{ (strategy.job-total > 1 || inputs.artifact == 'clgauge-results')
+          && format('{0}-{1}-{2}', inputs.artifact, github.job, strategy.job-index)
+          || inputs.artifact }}
         path: ${{ inputs.artifact }}
         overwrite: true
