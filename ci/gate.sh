@@ -50,12 +50,7 @@ build_in() {
 # add_side a|b CHECKOUT: adds the flags that make ab run what was built there.
 add_side() {
   local setting
-  if [[ -n $driver ]]; then
-    # A folder with one entry hides every other driver, in either ICD loader.
-    mkdir "$scratch/$1"
-    echo "$2/$driver" >"$scratch/$1/driver.icd"
-    flags+=("--$1=OCL_ICD_VENDORS=$scratch/$1/" "--$1=OCL_ICD_FILENAMES=")
-  fi
+  [[ -z $driver ]] || flags+=("--$1=OCL_ICD_VENDORS=$2/$driver")
   while read -r setting; do
     setting=${setting%$'\r'}
     [[ -z $setting ]] || flags+=("--$1=${setting//\{\}/"$2"}")

@@ -77,14 +77,14 @@ tally() {
     seconds=$((SECONDS - start))
     outcome=$(tail -n 1 "$work/table")
     # Only a verdict on the figures counts: a run that broke is neither an alarm nor a catch.
-    [[ $outcome == @(PASS|FAIL|NO ANSWER):* && $outcome != *@(lost|failed)* ]] || give_up
-    (($(rows_that_are unpaired) == 0)) || give_up
+    [[ $outcome == @(Passed|Failed|Undecided):* && $outcome != *@(lost|failed|unpaired)* ]] ||
+      give_up
     echo "$title, trial $trial, $seconds s: $outcome"
     grep -E ' (unchanged|regressed|improved|inconclusive)$' "$work/table" | sed 's/^/    /'
     for verdict in unchanged regressed improved inconclusive; do
       rows[$verdict]=$((${rows[$verdict]:-0} + $(rows_that_are "$verdict")))
     done
-    [[ $outcome != FAIL:* ]] || failed=$((failed + 1))
+    [[ $outcome != Failed:* ]] || failed=$((failed + 1))
     longest=$((seconds > longest ? seconds : longest))
     sum=$((sum + seconds))
   done

@@ -42,13 +42,13 @@ trial() {
   local title=$1 start=$SECONDS outcome
   shift
   outcome=$("$bench" "$@" "${gate_flags[@]}" 2>"$work/errors" | tail -n 1) || true
-  [[ $outcome == @(PASS|FAIL|NO ANSWER):* ]] || give_up
+  [[ $outcome == @(Passed|Failed|Undecided):* ]] || give_up
   if [[ $outcome == *@(lost|failed)* ]] || grep -q 'ended with' "$work/errors"; then give_up; fi
   local seconds=$((SECONDS - start))
   echo "$title: $outcome ($seconds s)"
   trials=$((trials + 1))
   longest=$((seconds > longest ? seconds : longest))
-  [[ $outcome != FAIL:*regressed* ]] || alarms=$((alarms + 1))
+  [[ $outcome != *regressed* ]] || alarms=$((alarms + 1))
 }
 
 trials=0 alarms=0 longest=0 totals=()

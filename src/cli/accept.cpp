@@ -1,20 +1,19 @@
-#include <fmt/ranges.h>
-
 #include <algorithm>
 #include <iostream>
 
 #include "analysis/check/second_look.hpp"
+#include "cli/accept_folder.hpp"
 #include "cli/checking.hpp"
 #include "cli/load_result.hpp"
 #include "cli/measuring_flags.hpp"
 #include "cli/measuring_settings.hpp"
 #include "cli/reporting.hpp"
+#include "cli/tables.hpp"
 #include "common/text.hpp"
 #include "metric/acceptance.hpp"
 #include "render/acceptance_table.hpp"
 #include "supervisor/console.hpp"
 #include "supervisor/session.hpp"
-#include "system/host.hpp"
 
 namespace clgauge {
 namespace {
@@ -57,21 +56,6 @@ bool asksForRowsAgain(Session& session, const CheckRules& rules) {
   return !look.rows.empty();
 }
 
-fs::path makeFolder(const Arguments& arguments) {
-  const fs::path folder = arguments.text("out");
-  if (folder.empty()) arguments.reject("out", "a folder's name");
-  std::error_code error;
-  fs::create_directories(folder, error);
-  if (!error) return folder;
-  throw InputError(
-      fmt::format("cannot make the folder '{}': {}", folder.string(), error.message()));
-}
-
-// A per cent sign in the folder's own name must not be taken for a field.
-fs::path resultFilePattern(const fs::path& folder) {
-  return fs::path(fmt::format("{}", fmt::join(split(folder.string(), '%'), "%%"))) / "%h-%d.json";
-}
-
 void printTable(const std::vector<fs::path>& files, const CheckReport& report,
                 const std::string& format) {
   if (format != "text" && format != "markdown") return;
@@ -92,17 +76,16 @@ ExitCode acceptNode(const Arguments& arguments) {
   RunRequest request = requestFor(arguments);
   request.spec = rules.peaks;
   request.afterLastRow = [&](Session& session) { return asksForRowsAgain(session, rules); };
-  const fs::path folder = makeFolder(arguments);
-  request.outputs.file = resultFilePattern(folder);
-  // An earlier pass must not outlive a run that finds no device.
-  const fs::path page = folder / (hostName() + ".html");
-  std::error_code none;
-  fs::remove(page, none);
+  if (arguments.text("out").empty()) arguments.reject("out", "a folder's name");
+  request.guard = guardOfTables(arguments);
+  AcceptFolder folder(arguments.text("out"), request.guard);
+  request.outputs.file = folder.resultPattern();
 
   const RunOutcome outcome = runRows(std::move(request));
+  folder.removeOutdated(outcome.files);
   const CheckReport report = judgeFiles({outcome.files.begin(), outcome.files.end()}, rules);
   // First, so that the verdict is the last line even where both streams go to one file.
-  writeAcceptanceReport(outcome.files, page, report);
+  writeAcceptanceReport(outcome.files, folder.page(), report);
   printTable(outcome.files, report, arguments.text("format"));
   const ExitCode verdict = printVerdict(report, arguments);
   // The files hold all else that went wrong, but not that one of them could not be written.

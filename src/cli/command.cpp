@@ -64,39 +64,6 @@ CommandRegistration::CommandRegistration(Command command) {
 
 const std::map<std::string, Command>& commands() { return registry(); }
 
-Arguments::Arguments(std::vector<Flag> flags, Values given, std::vector<std::string> operands)
-    : flags_(std::move(flags)), given_(std::move(given)), operands_(std::move(operands)) {
-  for (const Flag& flag : flags_) {
-    if (flag.value.empty()) isOn(flag.name);
-  }
-}
-
-const Flag& Arguments::declared(const std::string& flag) const {
-  for (const Flag& candidate : flags_) {
-    if (candidate.name == flag) return candidate;
-  }
-  throw std::logic_error("undeclared flag " + flag);
-}
-
-std::vector<std::string> Arguments::list(const std::string& flag) const {
-  return given(flag) ? given_.at(flag) : std::vector<std::string>();
-}
-
-std::string Arguments::text(const std::string& flag) const {
-  return given(flag) ? given_.at(flag).back() : declared(flag).fallback;
-}
-
-bool Arguments::isOn(const std::string& flag) const {
-  const std::string value = lowerCase(text(flag));
-  for (const char* word : {"true", "t", "yes", "y", "on", "1"}) {
-    if (value == word) return true;
-  }
-  for (const char* word : {"", "false", "f", "no", "n", "off", "0"}) {
-    if (value == word) return false;
-  }
-  reject(flag, "true or false");
-}
-
 // CLI::Range would let "nan" through, and read 010 as eight.
 double Arguments::number(const std::string& flag, double least, double most) const {
   const auto value = parseNumber(text(flag));

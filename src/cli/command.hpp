@@ -5,10 +5,16 @@
 #include <functional>
 #include <limits>
 #include <map>
+#include <memory>
 #include <string>
 #include <vector>
 
 #include "common/errors.hpp"
+
+// CLI11 is slow to compile, so only parser.cpp sees it.
+namespace CLI {  // NOLINT(readability-identifier-naming)
+class App;
+}
 
 namespace clgauge {
 
@@ -36,11 +42,11 @@ struct Operands {
 // A parsed command line. The typed getters throw InputError, naming the flag.
 class Arguments {
  public:
-  using Values = std::map<std::string, std::vector<std::string>>;
-  Arguments(std::vector<Flag> flags, Values given, std::vector<std::string> operands);
+  Arguments(std::shared_ptr<const CLI::App> parsed, std::vector<std::string> operands)
+      : parsed_(std::move(parsed)), operands_(std::move(operands)) {}
 
   const std::vector<std::string>& operands() const { return operands_; }
-  bool given(const std::string& flag) const { return given_.contains(flag); }
+  bool given(const std::string& flag) const;  // false for a flag that the command doesn't have
   std::vector<std::string> list(const std::string& flag) const;
   std::string text(const std::string& flag) const;
   bool isOn(const std::string& flag) const;
@@ -52,10 +58,7 @@ class Arguments {
   [[noreturn]] void reject(const std::string& flag, const std::string& expected) const;
 
  private:
-  const Flag& declared(const std::string& flag) const;
-
-  std::vector<Flag> flags_;
-  Values given_;
+  std::shared_ptr<const CLI::App> parsed_;
   std::vector<std::string> operands_;
 };
 
@@ -86,7 +89,8 @@ struct Command {
 std::string firstSentence(std::string_view text);
 
 constexpr std::string_view kExitCodeHelp =
-    "0 done, 1 a measurement or check failed, 2 bad input or output, 3 no device.";
+    "0 passed, 1 a measurement or check failed, 2 bad input or output or too little memory, 3 no "
+    "device, 4 no answer.";
 
 // Each command's file holds one of these at namespace scope.
 struct CommandRegistration {

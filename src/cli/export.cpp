@@ -8,6 +8,7 @@
 #include "cli/command.hpp"
 #include "cli/load_result.hpp"
 #include "common/text.hpp"
+#include "supervisor/output_guard.hpp"
 
 namespace clgauge {
 namespace {
@@ -28,6 +29,9 @@ const ExportFormat& chosenFormat(const Arguments& arguments) {
 ExitCode exportResult(const Arguments& arguments) {
   const ExportFormat& format = chosenFormat(arguments);
   const std::string& file = arguments.operands().front();
+  OutputGuard guard;
+  guard.addInputs({file});
+  guard.requireNoInput("/dev/stdout");
   const Result result = loadResult(file);
   const std::string text = format.write(result);
   std::cout << text;

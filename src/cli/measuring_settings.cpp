@@ -124,15 +124,16 @@ Settings settingsOf(const Arguments& arguments) {
 
 RunRequest requestOf(const Arguments& arguments) {
   const Settings settings = settingsOf(arguments);
-  for (const auto& path : registerUserKernels(settings.kernels).recorded) {
-    if (!std::filesystem::exists(path)) continue;
-    throw InputError(fmt::format("--record would replace '{}'; delete it to record it again",
-                                 printable(path.string())));
-  }
+  const UserFiles ofKernels = registerUserKernels(settings.kernels);
+  OutputGuard guard = guardOfTables(arguments);
+  guard.addInputs(ofKernels.inputs);
+  for (const auto& expected : ofKernels.recorded) guard.claim(expected, OutputKind::New);
+  guard.addInputs(ofKernels.recorded);
   return {.devices = arguments.text("device"),
           .settings = settings,
           .worker = {.timeoutSeconds = timeoutSeconds(arguments)},
           .outputs = outputsOf(arguments),
+          .guard = guard,
           .spec = tableOfFlag(arguments, "spec", TableKind::Peaks),
           .userContext = userContextOf(arguments)};
 }

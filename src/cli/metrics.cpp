@@ -42,8 +42,8 @@ std::vector<Metric> metricsNamed(const std::string& name) {
     names.push_back(metric.name);
   }
   if (!chosen.empty()) return chosen;
-  throw InputError(fmt::format("unknown metric '{}'; did you mean '{}'?", name,
-                               nearestChoice(RowName::parse(name).metric, names)));
+  throw InputError(
+      fmt::format("unknown metric '{}'{}", name, didYouMean(RowName::parse(name).metric, names)));
 }
 
 ExitCode listMetrics(const Arguments& arguments) {

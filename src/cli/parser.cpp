@@ -24,7 +24,7 @@ void requireChoice(const Flag& flag, const std::string& value) {
 void declare(CLI::App& app, const Flag& flag) {
   const std::string name = "--" + flag.name;
   CLI::Option* option = flag.value.empty() ? app.add_flag(name) : app.add_option(name);
-  option->type_name(flag.value)->envname(flag.variable)->take_all();
+  option->type_name(flag.value)->envname(flag.variable)->default_str(flag.fallback)->take_all();
   if (flag.choices.empty()) return;
   option->each([&flag](const std::string& value) { requireChoice(flag, value); });
 }
@@ -84,42 +84,67 @@ std::vector<std::string> operandsOf(const CLI::App& app, const Command& command)
   return operands;
 }
 
-Arguments parse(CLI::App& app, const Command& command, const std::vector<std::string>& words) {
-  for (const Flag& flag : command.flags) declare(app, flag);
+Arguments parse(std::shared_ptr<CLI::App> app, const Command& command,
+                const std::vector<std::string>& words) {
+  for (const Flag& flag : command.flags) declare(*app, flag);
   try {
-    app.allow_extras()->parse(wordsToParse(command, words));
+    app->allow_extras()->parse(wordsToParse(command, words));
   } catch (const CLI::Success&) {
     throw;
   } catch (const CLI::ParseError& error) {
     throw InputError(fmt::format("{}; see --help", error.what()));
   }
-  Arguments::Values given;
+  Arguments arguments(app, operandsOf(*app, command));
+  // A switch with a bad value is refused even where nothing asks for it.
   for (const Flag& flag : command.flags) {
-    const auto& values = app.get_option("--" + flag.name)->results();
-    if (!values.empty()) given[flag.name] = flag.repeats ? values : std::vector{values.back()};
+    if (flag.value.empty()) arguments.isOn(flag.name);
   }
-  return {command.flags, std::move(given), operandsOf(app, command)};
+  return arguments;
 }
 
 // A metric's name in place of a command is the likeliest slip of a newcomer.
 const Command& commandNamed(const std::string& word) {
   if (!word.empty() && commands().contains(word)) return commands().at(word);
-  std::vector<std::string> names;
-  for (const auto& [name, command] : commands()) {
-    if (!name.empty() && !command.hidden) names.push_back(name);
-  }
+  std::vector<std::string> names = {"all"};
   for (const Metric& metric : catalogue()) names.push_back(metric.name);
-  names.emplace_back("all");
+  for (const auto& [name, command] : commands()) {
+    if (!name.empty() && !command.hidden) names.insert(names.begin(), name);
+  }
   const std::string nearest = nearestChoice(word, names);
-  throw InputError(fmt::format("unknown command '{}'; did you mean '{}{}'?", word,
-                               commands().contains(nearest) ? "" : "--benchmark_filter=", nearest));
+  throw InputError(fmt::format(
+      "unknown command '{}'; {}", word,
+      didYouMean(word, names).empty()
+          ? "see --help"
+          : fmt::format("did you mean '{}{}'?",
+                        commands().contains(nearest) ? "" : "--benchmark_filter=", nearest)));
 }
 
 }  // namespace
 
+bool Arguments::given(const std::string& flag) const {
+  const CLI::Option* option = parsed_->get_option_no_throw("--" + flag);
+  return option != nullptr && !option->empty();
+}
+
+std::vector<std::string> Arguments::list(const std::string& flag) const {
+  return given(flag) ? parsed_->get_option("--" + flag)->results() : CLI::results_t();
+}
+
+std::string Arguments::text(const std::string& flag) const {
+  return given(flag) ? list(flag).back() : parsed_->get_option("--" + flag)->get_default_str();
+}
+
+bool Arguments::isOn(const std::string& flag) const {
+  bool on = false;
+  if (!text(flag).empty() && !CLI::detail::lexical_cast(text(flag), on)) {
+    reject(flag, "true or false");
+  }
+  return on;
+}
+
 Arguments parseArguments(const Command& command, const std::vector<std::string>& words) {
-  CLI::App app;
-  app.set_help_flag();
+  auto app = std::make_shared<CLI::App>();
+  app->set_help_flag();
   return parse(app, command, words);
 }
 
@@ -131,9 +156,9 @@ ExitCode runCommandLine(const std::string& program, std::vector<std::string> wor
   const bool measures = words.empty() || words.front().starts_with('-');
   const Command& command = measures ? commands().at("") : commandNamed(words.front());
   if (!measures) words.erase(words.begin());
-  CLI::App app;
-  app.set_help_all_flag("--help_all");
-  app.set_version_flag(
+  auto app = std::make_shared<CLI::App>();
+  app->set_help_all_flag("--help_all");
+  app->set_version_flag(
       "--version", fmt::format("clgauge {} (result format {})", programVersion(), kFormatVersion));
   try {
     return command.run(parse(app, command, words));

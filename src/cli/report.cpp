@@ -61,18 +61,6 @@ std::vector<LabelledFile> filesOf(const std::vector<std::string>& operands) {
   return files;
 }
 
-void protectResults(const fs::path& out, const std::vector<fs::path>& inputs) {
-  std::error_code absent;
-  for (const fs::path& input : inputs) {
-    if (!fs::equivalent(out, input, absent)) continue;
-    throw InputError(fmt::format("--out={} is one of the files to read", out.string()));
-  }
-  // `--out *.json` hands the first result file to the flag.
-  if (lowerCase(out.extension().string()) == ".json") {
-    throw InputError(fmt::format("--out={} names a result file; the report is HTML", out.string()));
-  }
-}
-
 std::vector<std::string> publishedNames() {
   std::vector<std::string> names;
   for (const PublishedTable& table : publishedTables()) names.emplace_back(table.name);
@@ -98,13 +86,9 @@ ExitCode makeReport(const Arguments& arguments) {
   const std::string title = printable(trimmed(arguments.text("title")));
   if (arguments.given("title") && title.empty()) arguments.reject("title", "some text");
   const auto files = filesOf(arguments.operands());
-  std::vector<fs::path> inputs;
-  inputs.reserve(files.size());
-  for (const LabelledFile& input : files) inputs.push_back(input.file);
-  for (const char* table : {"spec", "expect"}) {
-    if (arguments.given(table)) inputs.emplace_back(arguments.text(table));
-  }
-  protectResults(out, inputs);
+  OutputGuard guard = guardOfTables(arguments);
+  for (const LabelledFile& input : files) guard.addInputs({input.file});
+  guard.claim(out == "-" ? "/dev/stdout" : out, OutputKind::Report);
   writeReport(files, out, referencesOf(arguments), {.title = title}, checkRulesOf(arguments));
   return ExitCode::Done;
 }

@@ -21,4 +21,12 @@ std::optional<SpecTable> tableOfFlag(const Arguments& arguments, const std::stri
   return table;
 }
 
+OutputGuard guardOfTables(const Arguments& arguments) {
+  OutputGuard guard;
+  for (const char* flag : {"spec", "expect"}) {
+    if (arguments.given(flag)) guard.addInputs({arguments.text(flag)});
+  }
+  return guard;
+}
+
 }  // namespace clgauge

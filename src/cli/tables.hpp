@@ -4,6 +4,7 @@
 #include <string>
 
 #include "cli/command.hpp"
+#include "supervisor/output_guard.hpp"
 #include "tables/spec_table.hpp"
 
 namespace clgauge {
@@ -12,5 +13,8 @@ namespace clgauge {
 // where the flag is not given.
 std::optional<SpecTable> tableOfFlag(const Arguments& arguments, const std::string& flag,
                                      TableKind kind);
+
+// Knows the tables that the flags name as inputs.
+OutputGuard guardOfTables(const Arguments& arguments);
 
 }  // namespace clgauge

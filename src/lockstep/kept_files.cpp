@@ -29,10 +29,8 @@ KeptFiles::KeptFiles(const fs::path& folder, const std::string& name)
     throw InputError(fmt::format("cannot keep files in '{}': {}", rounds_.string(),
                                  error ? error.message() : "it is not empty"));
   }
-  if (fs::exists(overview_, error)) {
-    throw InputError(fmt::format("cannot keep files in '{}': it already holds {}", folder.string(),
-                                 overview_.filename().string()));
-  }
+  OutputGuard().claim(folder / "junit.xml", OutputKind::New);
+  guard_.claim(overview_, OutputKind::New);
 }
 
 void KeptFiles::add(const ResultDocument& round, bool aggregatesOnly) {

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "results/result_writer.hpp"
+#include "supervisor/output_guard.hpp"
 
 namespace clgauge {
 
@@ -19,6 +20,7 @@ class KeptFiles {
   void add(const ResultDocument& round, bool aggregatesOnly);
 
  private:
+  OutputGuard guard_;
   std::filesystem::path rounds_;
   std::filesystem::path overview_;
   int count_ = 0;

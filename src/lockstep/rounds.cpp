@@ -102,7 +102,7 @@ class Rounds {
     session.note("ab_round", std::to_string(round.number));
     session.note(std::string(kStoppingKey), request_.limits.rounds ? "rounds" : "verdict");
     if (!notes_.empty())
-      session.note(std::string(kNotesKey), fmt::format("{}", fmt::join(notes_, "|")));
+      session.note(std::string(kNotesKey), fmt::format("{}", fmt::join(notes_, " ")));
     if (kept) kept->add(session.document(), side.request().run.outputs.fileAggregatesOnly);
     return session.result();
   }

@@ -1,7 +1,8 @@
 #include "render/bisection_output.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
+
+#include <algorithm>
 
 #include "common/json.hpp"
 #include "common/text.hpp"
@@ -36,6 +37,18 @@ std::string culpritText(const Bisection& bisection, const Culprit& culprit, cons
   return text + '\n';
 }
 
+// The verdict of the two ends, in the words of a search.
+Verdict verdictOfSearch(const Comparison& ends) {
+  const auto isBad = [&](const RowComparison& row) { return ends.rules.fails(row.verdict); };
+  const std::string tally = fmt::format(
+      "{} of {} went bad from the oldest value to the newest; {} decided",
+      std::ranges::count_if(ends.rows, isBad), counted(ends.rows.size(), "row"), ends.decided());
+  Verdict verdict(tally, {"Found", "Undecided", "Not found"});
+  if (ends.verdict().outcome() == Outcome::Failed) verdict.failed(tally);
+  if (ends.verdict().outcome() == Outcome::Passed) verdict.shown(tally);
+  return verdict;
+}
+
 }  // namespace
 
 std::string bisectionText(const Bisection& bisection, const Style& style) {
@@ -48,7 +61,7 @@ std::string bisectionText(const Bisection& bisection, const Style& style) {
   }
   if (!others.empty()) text += "The other rows, newest value against oldest:\n" + others + '\n';
   for (const std::string& note : bisection.ends.notes) text += style.paragraph(note) + '\n';
-  return text + style.bold(bisection.ends.verdict().line()) + '\n';
+  return text + style.bold(verdictOfSearch(bisection.ends).line()) + '\n';
 }
 
 std::string bisectionJson(const Bisection& bisection) {

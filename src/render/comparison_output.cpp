@@ -1,7 +1,6 @@
 #include "render/comparison_output.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
@@ -68,15 +67,6 @@ Table tableOfRows(std::vector<RowComparison> rows, const ComparisonRules& rules)
   return table;
 }
 
-std::string countsOf(const Comparison& comparison) {
-  std::vector<std::string> counts;
-  for (const RowVerdict verdict : kVerdicts) {
-    const std::size_t count = comparison.count(verdict);
-    if (count > 0) counts.push_back(fmt::format("{} {}", count, nameOf(verdict)));
-  }
-  return counts.empty() ? "none" : fmt::to_string(fmt::join(counts, ", "));
-}
-
 std::string methodOf(const Comparison& comparison) {
   const std::string runs =
       comparison.rules.paired
@@ -103,10 +93,10 @@ std::string comparisonText(const Comparison& comparison, const Style& style) {
   }
   for (const auto& note : comparison.notes) text += '\n' + style.paragraph(note);
   // Scripts read the last line, so it is never wrapped.
-  return fmt::format("{}\n{}\n{}{}{}\n", text,
+  return fmt::format("{}\n{}\n{}{}\n", text,
                      tableOfRows(comparison.rows, comparison.rules).text(style),
                      style.paragraph(methodOf(comparison)),
-                     style.paragraph(fmt::format("Rows: {}.", countsOf(comparison))),
+
                      style.bold(comparison.verdict().line()));
 }
 
@@ -119,12 +109,11 @@ std::string comparisonMarkdown(const Comparison& comparison) {
                         (row.verdict == RowVerdict::Unpaired && !row.notes.empty());
     (isNews ? shown : folded).push_back(row);
   }
-  std::string text =
-      fmt::format("### {}\n\nRows: {}.\n{}", escapeMarkdown(comparison.verdict().line()),
-                  countsOf(comparison), tableOfRows(shown, rules).markdown());
+  std::string text = fmt::format("### {}\n{}", escapeMarkdown(comparison.verdict().line()),
+                                 tableOfRows(shown, rules).markdown());
   if (!folded.empty()) {
     text += fmt::format("\n<details><summary>{}</summary>\n{}\n</details>\n",
-                        countsOf({.rows = folded}), tableOfRows(folded, rules).markdown());
+                        Comparison{.rows = folded}.counts(), tableOfRows(folded, rules).markdown());
   }
   Table context{{{"what differs"}, {"base"}, {"new"}}};
   for (const auto& [key, before, after] : comparison.context) context.add({key, before, after});

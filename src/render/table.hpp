@@ -17,8 +17,8 @@ struct Table {
   // on in a second block, beside the first column again.
   enum class Fit {
     Whole,
-    Optional,  // the column is left out
     Wrapped,   // its cells take several lines
+    Optional,  // the column is left out
     Above,     // a cell that is too long gets a line of its own; for a first column of names
   };
 

@@ -18,13 +18,13 @@ class ConsoleLayout {
       if (const std::size_t width = widthOf(at); width > 0) slots_.push_back({at, width});
     }
     if (excessOf(slots_) > 0) gap_ = 1;
-    for (std::size_t at = 0; at < table.columns.size() && excessOf(slots_) > 0; ++at) {
+    for (std::size_t at = 0; at < table.columns.size(); ++at) {
       if (table.columns[at].fit != Table::Fit::Optional) continue;
+      if (excessOf(narrowed(Table::Fit::Wrapped)) == 0) break;
       std::erase_if(slots_, [&](const Slot& slot) { return slot.column == at; });
     }
-    constexpr std::size_t kNarrowestProse = 12;
-    narrow(Table::Fit::Wrapped, kNarrowestProse);
-    narrow(Table::Fit::Above, 0);
+    slots_ = narrowed(Table::Fit::Wrapped);
+    slots_ = narrowed(Table::Fit::Above);
   }
 
   std::string text() const {
@@ -63,11 +63,15 @@ class ConsoleLayout {
     return end - std::min(end, style_.columns + gap_);
   }
 
-  void narrow(Table::Fit fit, std::size_t narrowest) {
-    for (Slot& slot : slots_) {
+  Slots narrowed(Table::Fit fit) const {
+    constexpr std::size_t kNarrowestProse = 17;
+    const std::size_t narrowest = fit == Table::Fit::Wrapped ? kNarrowestProse : 0;
+    Slots slots = slots_;
+    for (Slot& slot : slots) {
       if (table_.columns[slot.column].fit != fit || slot.width <= narrowest) continue;
-      slot.width -= std::min(excessOf(slots_), slot.width - narrowest);
+      slot.width -= std::min(excessOf(slots), slot.width - narrowest);
     }
+    return slots;
   }
 
   std::string textOf(const Slots& block, bool withNotes) const {
@@ -81,8 +85,7 @@ class ConsoleLayout {
   }
 
   std::vector<std::string> piecesOf(const Table::Cell& cell, std::size_t width) const {
-    std::vector<std::string> pieces;
-    for (const std::string& piece : wrapped(printable(cell.text), width)) pieces.push_back(piece);
+    std::vector<std::string> pieces = wrapped(printable(cell.text), width);
     for (const std::string& detail : cell.details) {
       for (const std::string& piece : wrapped(printable(detail), width)) pieces.push_back(piece);
     }

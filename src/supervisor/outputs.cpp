@@ -1,7 +1,7 @@
 #include "supervisor/outputs.hpp"
 
 #include <fmt/chrono.h>
-#include <fmt/ranges.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <ctime>
@@ -10,8 +10,8 @@
 #include "common/errors.hpp"
 #include "common/text.hpp"
 #include "metric/metric.hpp"
-#include "render/escape.hpp"
 #include "render/run_summary.hpp"
+#include "render/table.hpp"
 #include "results/row_name.hpp"
 #include "system/terminal.hpp"
 
@@ -51,18 +51,19 @@ std::string csvText(const ResultDocument& document, bool aggregatesOnly) {
       "name",           "iterations",       "real_time",        "cpu_time",
       "time_unit",      "bytes_per_second", "items_per_second", "label",
       "error_occurred", "error_message",    "per_cycle",        "cycles"};
-  std::string text = fmt::format("{}\n", fmt::join(kColumns, ","));
+  Table table;
+  for (const char* column : kColumns) table.columns.push_back({column});
   for (const Row& row : document.result.rows) {
     for (const Json& entry : document.entriesOf(row, aggregatesOnly)) {
-      std::vector<std::string> cells;
+      std::vector<Table::Cell> cells;
       for (const char* column : kColumns) {
         const Json cell = entry.value(column, Json(""));
-        cells.push_back(cell.is_string() ? escapeCsv(cell.get<std::string>()) : cell.dump());
+        cells.emplace_back(cell.is_string() ? cell.get<std::string>() : cell.dump());
       }
-      text += fmt::format("{}\n", fmt::join(cells, ","));
+      table.add(std::move(cells));
     }
   }
-  return text;
+  return table.csv();
 }
 
 std::string wholeText(const ResultDocument& document, Format format, bool aggregatesOnly) {
@@ -73,17 +74,10 @@ std::string wholeText(const ResultDocument& document, Format format, bool aggreg
 
 }  // namespace
 
-void Outputs::requireWritable(const std::filesystem::path& file) try {
-  if (!file.empty()) checkWritable(file);
-} catch (const std::system_error& error) {
-  throw InputError(cannotWrite("--benchmark_out=" + file.string(), error));
-}
-
 Outputs::Outputs(OutputSettings settings, const ResultDocument& document)
     : settings_(std::move(settings)),
       document_(document),
       console_(settings_.style, longestName(document.result)) {
-  requireWritable(settings_.file);
   try {
     if (isStream(settings_.file)) stream_ = Descriptor::appendingTo(settings_.file);
   } catch (const std::system_error& error) {

@@ -38,9 +38,6 @@ class Outputs {
   Outputs& operator=(const Outputs&) = delete;
   ~Outputs();
 
-  // Throws the InputError that the constructor would.
-  static void requireWritable(const std::filesystem::path& file);
-
   void showHeader();
   // These two show what the document has gained, and save it.
   void add(const Row& row);

@@ -65,14 +65,14 @@ std::filesystem::path ResultFileName::of(const DeviceFacts& device) const {
   return withDevice(fmt::format("{}_{}", device.platformIndex, device.deviceIndex));
 }
 
-void ResultFileName::removeFileOfNoDevice() const {
+void ResultFileName::removeFileOfNoDevice(OutputGuard& guard) const {
   namespace fs = std::filesystem;
   std::error_code missing;
   const auto written = fs::last_write_time(ofNoDevice(), missing);
   if (missing || !namesTheDevice()) return;
   // Under a launcher, a new one may be from another rank of this job.
   if (rank_ && fs::file_time_type::clock::now() - written < std::chrono::minutes(5)) return;
-  fs::remove(ofNoDevice(), missing);
+  guard.removeEarlier(ofNoDevice(), OutputKind::Result);
 }
 
 std::vector<ResultFileName::EarlierFile> ResultFileName::earlierFilesFor(

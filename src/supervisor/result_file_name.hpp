@@ -5,6 +5,7 @@
 #include <string>
 
 #include "device/selection.hpp"
+#include "supervisor/output_guard.hpp"
 
 namespace clgauge {
 
@@ -19,7 +20,7 @@ class ResultFileName {
   // For a run that found no device. %d becomes "none".
   std::filesystem::path ofNoDevice() const { return withDevice("none"); }
   // That file must not go on failing a node that has been repaired.
-  void removeFileOfNoDevice() const;
+  void removeFileOfNoDevice(OutputGuard& guard) const;
 
   struct EarlierFile {
     std::filesystem::path path;

@@ -22,6 +22,8 @@ using EarlierFiles = std::vector<ResultFileName::EarlierFile>;
 void writeUnfinished(const RunRequest& request, const ResultFileName::EarlierFile& file,
                      const std::string& reason) {
   if (file.path.empty() || isStream(file.path)) return;
+  OutputGuard guard = request.guard;
+  guard.claim(file.path, OutputKind::Result);
   ResultDocument document(hostContext());
   document.result.context = unfinishedContext(file.device);
   addWarning(document.result, {WarningCode::EndedEarly, reason});
@@ -98,7 +100,7 @@ ExitCode runOneOfSeveral(DeviceRunner& device, SharedHost& host) {
 
 RunOutcome runRows(RunRequest request) {
   const ResultFileName name(request.outputs.file, launcherRank(ownEnvironment()));
-  if (!name.namesTheDevice()) Outputs::requireWritable(name.ofNoDevice());
+  if (!name.namesTheDevice()) request.guard.claim(name.ofNoDevice(), OutputKind::Result);
   const Supervision supervision;
   const EarlierFiles earlier = name.earlierFilesFor(request.devices);
   // With no selector to be wrong, not even SIGKILL need leave the earlier file.
@@ -124,7 +126,9 @@ RunOutcome runRows(RunRequest request) {
     throw;
   }
 
-  name.removeFileOfNoDevice();
+  for (const Device& device : devices)
+    request.guard.claim(name.of(device.facts), OutputKind::Result);
+  name.removeFileOfNoDevice(request.guard);
   RunOutcome outcome;
   std::list<DeviceRunner> runners;
   for (const Device& device : devices) {

@@ -9,6 +9,7 @@
 #include "common/errors.hpp"
 #include "measure/settings.hpp"
 #include "metric/selection.hpp"
+#include "supervisor/output_guard.hpp"
 #include "supervisor/outputs.hpp"
 #include "supervisor/worker_process.hpp"
 #include "tables/spec_table.hpp"
@@ -23,6 +24,7 @@ struct RunRequest {
   Settings settings;
   WorkerSpec worker;
   OutputSettings outputs;  // its file may hold %h, %d and %r
+  OutputGuard guard;       // knows the run's inputs
   std::optional<SpecTable> spec;
   Context userContext;
   bool needsAccelerator = false;  // "all" never falls back to a CPU

@@ -3,11 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "measure/google_benchmark.hpp"
 #include "metric/headlines.hpp"
 #include "results/entries.hpp"
 #include "results/peak_excess.hpp"
+#include "results/row_name.hpp"
 #include "supervisor/run_context.hpp"
 #include "system/supervision.hpp"
 
@@ -28,6 +30,12 @@ Session::Session(const RunRequest& request, const WorkerSpec& workers, DeviceFac
       device_(std::move(device)),
       listener_(std::move(listener)),
       document_(hostContext()) {
+  const std::filesystem::path dumps = request.settings.dumpFolder;
+  if (!dumps.empty()) {
+    std::set<std::string> metrics;
+    for (const std::string& row : rows) metrics.insert(RowName::parse(row).metric);
+    for (const std::string& metric : metrics) request.guard.requireEarlierDump(dumps / metric);
+  }
   document_.result.context = runContext(device_, request.worker.wholeEnvironment());
   document_.result.requested = std::move(rows);
   note("timer", request.settings.timer == TimerChoice::Host ? "host" : "event");

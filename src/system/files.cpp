@@ -1,6 +1,7 @@
 #include "system/files.hpp"
 
 #include <fcntl.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -15,15 +16,6 @@ namespace {
 namespace fs = std::filesystem;
 
 [[noreturn]] void throwError(int code) { throw std::system_error(code, std::generic_category()); }
-
-fs::path withLinksFollowed(fs::path path) {
-  constexpr int kMostLinks = 40;
-  for (int links = 0; fs::is_symlink(path); ++links) {
-    if (links == kMostLinks) throwError(ELOOP);
-    path = path.parent_path() / fs::read_symlink(path);
-  }
-  return path;
-}
 
 // A file in the folder of `target`, so that it can be renamed onto it. Hidden and without the
 // target's extension, so that nothing takes it for a result.
@@ -87,6 +79,41 @@ bool tryWriteAll(int descriptor, std::string_view content) noexcept {
 
 void writeAll(int descriptor, std::string_view content) {
   if (!tryWriteAll(descriptor, content)) throwError(errno);
+}
+
+fs::path withLinksFollowed(fs::path path) {
+  constexpr int kMostLinks = 40;
+  for (int links = 0; fs::is_symlink(path); ++links) {
+    if (links == kMostLinks) throwError(ELOOP);
+    path = path.parent_path() / fs::read_symlink(path);
+  }
+  return fs::weakly_canonical(fs::absolute(path));
+}
+
+// The file itself is replaced again and again, and a lock file would outlive a killed run. So the
+// lock is on a byte of the folder, which the name chooses. A folder takes only shared locks, so the
+// name is free if nobody else has that byte.
+NameLock lockName(const fs::path& file) {
+  const int number = open(file.parent_path().c_str(), O_RDONLY | O_DIRECTORY);
+  if (number < 0) return {};
+  auto folder = std::make_unique<Descriptor>(number);
+  struct flock byte {};
+  byte.l_start = static_cast<off_t>(fs::hash_value(file.filename()) >> 2);
+  byte.l_len = 1;
+  // Of two runs that ask at the same moment, one must win.
+  for (int tries = 0; tries < 100 && flock(folder->number(), LOCK_EX | LOCK_NB) != 0; ++tries) {
+    if (errno != EWOULDBLOCK) break;
+    usleep(1000);
+  }
+  struct flock rival = byte;
+  rival.l_type = F_WRLCK;
+  if (fcntl(folder->number(), F_OFD_GETLK, &rival) == 0 && rival.l_type != F_UNLCK) {
+    return {.heldElsewhere = true};
+  }
+  byte.l_type = F_RDLCK;
+  fcntl(folder->number(), F_OFD_SETLK, &byte);
+  flock(folder->number(), LOCK_UN);
+  return {.holder = std::move(folder)};
 }
 
 bool isStream(const fs::path& path) {

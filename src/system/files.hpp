@@ -14,6 +14,9 @@ void replaceFile(const std::filesystem::path& path, std::string_view content);
 // Throws what replaceFile would for a path that can't be written, and changes nothing.
 void checkWritable(const std::filesystem::path& path);
 
+// The one absolute path of the file that `path` leads to, which need not exist.
+std::filesystem::path withLinksFollowed(std::filesystem::path path);
+
 // A pipe, a device or a standard stream: what is written there can't be taken back.
 bool isStream(const std::filesystem::path& path);
 
@@ -34,6 +37,14 @@ class Descriptor {
  private:
   int number_;
 };
+
+// Tells this host's processes that a file's name is in use, for as long as `holder` lives. A file
+// system without locks never finds it held elsewhere.
+struct NameLock {
+  std::unique_ptr<Descriptor> holder;
+  bool heldElsewhere = false;
+};
+NameLock lockName(const std::filesystem::path& file);
 
 constexpr int kStandardOutput = 1;
 constexpr int kStandardErrors = 2;

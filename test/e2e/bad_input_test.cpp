@@ -10,7 +10,8 @@ using testing::HasSubstr;
 TEST(BadInput, GetsOneLineThatNamesTheCauseAndTouchesNoFile) {
   const TemporaryFolder folder;
   const auto file = folder.path() / "run.json";
-  writeFile(file, "yesterday");
+  const std::string yesterday = R"({"context": {"clgauge_format": "1"}})";
+  writeFile(file, yesterday);
   const std::vector<std::pair<std::string, std::string>> cases = {
       {"--benchmark_filtr=x", "did you mean --benchmark_filter?"},
       {"--filter=x", "did you mean --benchmark_filter?"},
@@ -49,7 +50,7 @@ TEST(BadInput, GetsOneLineThatNamesTheCauseAndTouchesNoFile) {
     EXPECT_EQ(run.output, "");
   }
   EXPECT_EQ(runBench({"--benchmark_out=" + file.string(), "--benchmark_list_tests"}).exitCode, 0);
-  EXPECT_EQ(readFile(file), "yesterday");
+  EXPECT_EQ(readFile(file), yesterday);
   EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path()), {}), 1);
 }
 
@@ -89,6 +90,24 @@ TEST(BadInput, AFileMayBeNamedLikeACommandOrAFlag) {
   }
 }
 
+TEST(BadInput, TooLittleMemoryIsNoVerdict) {
+  if (runProgram({"bash", "-c", R"(ulimit -v 240000; "$0" --version)", benchPath()}).exitCode !=
+      0) {
+    GTEST_SKIP() << "this build, as with a sanitizer, does not start in so little address space";
+  }
+  const TemporaryFolder folder;
+  const std::string file = folder.path() / "large.json";
+  writeFile(file, "{");
+  std::filesystem::resize_file(file, 250 * kMiB);
+  for (const char* words : {R"(check "$1")", R"(trend "$1")", R"(compare "$1" "$1")",
+                            R"(report "$1" --out=-)", R"(export "$1" --format=csv)"}) {
+    const Outcome run = runProgram(
+        {"bash", "-c", fmt::format(R"(ulimit -v 240000; "$0" {})", words), benchPath(), file});
+    EXPECT_EQ(run.exitCode, 2) << run;
+    EXPECT_THAT(run.errors, HasSubstr("out of memory"));
+  }
+}
+
 TEST(BadInput, AFullDiskIsExitTwoWithTheResultsStillShown) {
   const Measured run = measure("span:round_trip", {}, {"--benchmark_out=/dev/full"});
   EXPECT_EQ(run.exitCode, 2);
@@ -111,7 +130,7 @@ TEST(BadInput, AFullStandardOutputIsExitTwoWithTheFileStillWritten) {
 TEST(BadInput, ARunThatDiesAtOnceLeavesNoEarlierPassBehind) {
   const TemporaryFolder folder;
   const std::string file = folder.path() / "run.json";
-  writeFile(file, R"({"complete": true})");
+  writeFile(file, R"({"context": {"clgauge_format": "1"}, "complete": true})");
   measure("span:round_trip",
           withFaults({{"ACTION", "signal"}, {"SIGNAL", "9"}, {"KERNEL", "reference"}, {"AT", "1"}}),
           {"--benchmark_out=" + file});

@@ -122,13 +122,14 @@ TEST_F(ReportCommand, NeverOverwritesAResult) {
 }
 
 TEST_F(ReportCommand, KeepsTheOldPageWhenAnInputIsBad) {
-  writeFile(page_, "old");
+  ASSERT_EQ(report({input_, "--out=" + page_}).exitCode, 0);
+  const std::string old = readFile(page_);
   const std::string cut = folder_.path() / "cut.json";
   writeFile(cut, content_.substr(0, 20));
   const Outcome run = report({input_, cut, "--out=" + page_});
   EXPECT_EQ(run.exitCode, 2);
   EXPECT_THAT(run.errors, HasSubstr("cut.json"));
-  EXPECT_EQ(readFile(page_), "old");
+  EXPECT_EQ(readFile(page_), old);
 }
 
 TEST_F(ReportCommand, AddsPublishedTables) {

@@ -105,9 +105,26 @@ TEST_F(WorkflowScripts, TheFirstRunsBecomeTheBaselineAndLaterOnesFaceIt) {
   const Outcome later =
       shell("\"$CI_DIR/compare-with-baseline.sh\" fast later --rounds=1 --threshold=7 $QUICK");
   EXPECT_EQ(later.exitCode, 1) << later;
-  EXPECT_THAT(summary(), testing::AllOf(HasSubstr("FAIL: 1 row regressed"), HasSubstr("7%")));
+  EXPECT_THAT(summary(), testing::AllOf(HasSubstr("Failed: 1 regressed"), HasSubstr("7%")));
   EXPECT_TRUE(fs::exists(at("later/report.html")));
   EXPECT_EQ(readFile(at("fast/1.json")), resultTaking("1e-90"));
+}
+
+TEST_F(WorkflowScripts, ARunThatMeasuredNothingHasNoAnswerAndLeavesNoBaseline) {
+  writeScript("bench", fmt::format(R"(case $1 in compare | export | report) exec '{}' "$@";; esac
+for word; do case $word in --benchmark_out=*) cp nothing.json "${{word#*=}}";; esac; done; exit 4)",
+                                   benchPath()));
+  writeFile(at("nothing.json"), R"({"benchmarks": [{"name": "r", "skipped": true}]})");
+  writeFile(at("other/1.json"), resultTaking("1"));
+  for (const std::string script :
+       {"compare-with-baseline.sh base first --rounds=1",
+        "compare-with-baseline.sh other second --rounds=1", "track.sh third"}) {
+    const Outcome run = shell("rm -f summary.md; BENCH=./bench \"$CI_DIR\"/" + script);
+    EXPECT_EQ(run.exitCode, 4) << run;
+    EXPECT_THAT(summary(), HasSubstr("### No answer")) << script;
+  }
+  EXPECT_FALSE(fs::exists(at("base")));
+  EXPECT_FALSE(fs::exists(at("third/rates.json")));
 }
 
 TEST_F(WorkflowScripts, MeasureGateCountsVerdictsAndNothingElse) {
@@ -153,21 +170,21 @@ TEST_F(RepositoryScripts, AChangeFailsAgainstAFasterBaseOnly) {
   writeStandIn("program", "1e-90");
   const Outcome slower = compareWithCommit(kBuild);
   EXPECT_EQ(slower.exitCode, 1) << slower;
-  EXPECT_THAT(summary(), HasSubstr("### FAIL: 1 row regressed"));
+  EXPECT_THAT(summary(), HasSubstr("### Failed: 1 regressed"));
   EXPECT_TRUE(fs::exists(at("out/b/002.json")));
   EXPECT_TRUE(fs::exists(at("out/report.html")));
 
   writeStandIn("program", "1e90");
   const Outcome faster = compareWithCommit(kBuild);
   EXPECT_EQ(faster.exitCode, 0) << faster;
-  EXPECT_THAT(summary(), HasSubstr("### PASS"));
+  EXPECT_THAT(summary(), HasSubstr("### Passed: 1 improved"));
 }
 
-TEST_F(RepositoryScripts, AFaultOfTheBaseIsToldAndPasses) {
+TEST_F(RepositoryScripts, AFaultOfTheBaseIsToldAndGivesNoAnswer) {
   writeStandIn("program", "1", "exit 2");
-  EXPECT_EQ(compareWithCommit("exit 1").exitCode, 0);
+  EXPECT_EQ(compareWithCommit("exit 1").exitCode, 4);
   EXPECT_THAT(summary(), HasSubstr("does not build"));
-  EXPECT_EQ(compareWithCommit(kBuild).exitCode, 0);
+  EXPECT_EQ(compareWithCommit(kBuild).exitCode, 4);
   EXPECT_THAT(summary(), HasSubstr("lacks these rows"));
 
   EXPECT_EQ(compareWithCommit(kBuild, "--benchmark_filter=nonesuch").exitCode, 2);
@@ -221,7 +238,7 @@ TEST_F(DriverGate, EachSideRunsTheDriverThatItsOwnCommitBuilds) {
   // The installed driver must not stand in for one that doesn't load.
   commit("mkdir -p lib/copy && echo rubbish > lib/copy/libpocl.so.2");
   EXPECT_NE(gate(driver).exitCode, 0);
-  EXPECT_THAT(summary(), testing::Not(HasSubstr("PASS")));
+  EXPECT_THAT(summary(), testing::Not(HasSubstr("Passed")));
 }
 
 TEST_F(DriverGate, ASlowerChangeFailsInJunitToo) {
@@ -231,8 +248,20 @@ TEST_F(DriverGate, ASlowerChangeFailsInJunitToo) {
   commit("cp slow program");
   const Outcome run = gate("GATE_SETTINGS=--program={}/program");
   EXPECT_EQ(run.exitCode, 1) << run;
-  EXPECT_THAT(summary(), HasSubstr("### FAIL: 1 row regressed"));
+  EXPECT_THAT(summary(), HasSubstr("### Failed: 1 regressed"));
   EXPECT_THAT(left("junit.xml"), HasSubstr("<failure type=\"regressed\""));
+}
+
+TEST_F(DriverGate, ALossThatTimeDidNotSettleIsNoAnswer) {
+  writeStandIn("fast", "1");
+  writeStandIn("slow", "1.5");
+  commit("cp " + at("fast").string() + " program");
+  commit("cp slow program");
+  const Outcome run = gate(
+      "GATE_SETTINGS=--program={}/program GATE_FLAGS=\"$QUICK --budget=0.001 --threshold=ocl_=1\"");
+  EXPECT_EQ(run.exitCode, 4) << run;
+  EXPECT_THAT(summary(), testing::AllOf(HasSubstr("### No answer"), HasSubstr("Threshold: 10%")));
+  EXPECT_THAT(left("junit.xml"), HasSubstr("<error type=\"no_answer\""));
 }
 
 TEST_F(DriverGate, WhatCannotBeComparedDoesNotPassUnasked) {

@@ -62,10 +62,10 @@ std::string summaryOf(const Result& result, const Style& style = {}) {
 TEST(Summary, SaysWhatTheDeviceIsWhatItReachedAndWhetherThatIsGood) {
   EXPECT_EQ(summaryOf(judgedResult()), R"(
 Summary: Acme G1 (GPU, driver 10.1)
-                  reached   peak      share of peak
-  Reads    read     800.0  1,000 GB/s ########..  80.0%
-  Strides  strided  100.0        GB/s no peak applies
-  A launch launch   4.000        us   lower is better
+                   reached   peak        share of peak
+Reads     read       800.0  1,000  GB/s  ########..  80.0%
+Strides   strided    100.0         GB/s  no peak applies
+A launch  launch     4.000         us    lower is better
 
 PASS: every result is right, and 1 figure is near enough to its peak.
 Rows: 11 verified, 1 unsupported, 0 failed.
@@ -76,7 +76,7 @@ Rows: 11 verified, 1 unsupported, 0 failed.
 TEST(Summary, FailsAtThePassMarkOfCheck) {
   EXPECT_THAT(summaryOf(judgedResult(0.94)), HasSubstr("\nPASS: "));
   EXPECT_THAT(summaryOf(judgedResult(0.93)),
-              AllOf(HasSubstr("\n! Reads "), HasSubstr("needs 75%"), HasSubstr("Next step: "),
+              AllOf(HasSubstr("\n!  Reads "), HasSubstr("needs 75%"), HasSubstr("Next step: "),
                     Not(HasSubstr("PASS"))));
 }
 

@@ -142,7 +142,7 @@ TEST(FalsePass, TrendFailsInEveryFormat) {
     EXPECT_EQ(parseStrictJson(trendJson(trend))["outcome"], "failed") << name;
     EXPECT_THAT(trendJunit(trend), HasSubstr("<failure")) << name;
     EXPECT_THAT(trendText(trend, {}), HasSubstr(trend.verdict().line())) << name;
-    EXPECT_THAT(trendMarkdown(trend), HasSubstr(wordFor(Failed))) << name;
+    EXPECT_THAT(trendMarkdown(trend), HasSubstr(std::string(kWordsOnChanges.front()))) << name;
   }
 }
 

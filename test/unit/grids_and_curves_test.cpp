@@ -78,7 +78,7 @@ TEST(InstructionGrid, NeverMixesRatesWithFiguresPerCycle) {
 TEST(InstructionGrid, InMarkdown) {
   EXPECT_THAT(markdownTables(posedInstructions().result),
               HasSubstr("|  | half | float | double | int |\n|---|--:|--:|--:|--:|\n"
-                        "| add | n/a | 96.0 (75% of 128) |  | 64.0 |\n"));
+                        "| add | n/a | 96.0<br>75% of 128 |  | 64.0 |\n"));
 }
 
 TEST(InstructionGrid, InTheReportBesideAPublishedTable) {

@@ -98,7 +98,7 @@ std::vector<std::string> notesOn(const std::vector<Result>& before,
         before.size() == 1 ? "base" : "new"));
   }
   if (!before.empty() && !before.back().fact(kNotesKey).empty()) {
-    for (const std::string& note : split(before.back().fact(kNotesKey), '|')) notes.push_back(note);
+    notes.push_back(before.back().fact(kNotesKey));
   }
   addDoubtsAbout(before, "base", notes);
   addDoubtsAbout(after, "new", notes);
@@ -153,19 +153,27 @@ std::size_t Comparison::compared() const { return rows.size() - count(RowVerdict
 
 std::size_t Comparison::decided() const { return compared() - count(RowVerdict::Inconclusive); }
 
-Verdict Comparison::verdict() const {
-  Verdict verdict("no row was decided");
+std::string Comparison::counts() const {
+  std::vector<std::string> parts;
   for (const RowVerdict kind : kVerdicts) {
-    if (!rules.fails(kind) || count(kind) == 0) continue;
-    verdict.failed(fmt::format("{} {}", counted(count(kind), "row"), nameOf(kind)));
+    if (count(kind) > 0) parts.push_back(fmt::format("{} {}", count(kind), nameOf(kind)));
   }
-  if (decided() > 0 || !rules.needsAnswer) {
-    verdict.shown(
-        fmt::format("no row regressed; {} of {} decided", decided(), counted(rows.size(), "row")));
+  return parts.empty() ? "nothing measured" : fmt::to_string(fmt::join(parts, ", "));
+}
+
+Verdict Comparison::verdict() const {
+  const std::string tally =
+      fmt::format("{}; {} of {} decided", counts(), decided(), counted(rows.size(), "row"));
+  Verdict verdict(tally, kWordsOnChanges);
+  if (std::ranges::any_of(rows, [&](const auto& row) { return rules.fails(row.verdict); })) {
+    verdict.failed(tally);
+  } else if (decided() > 0 || !rules.needsAnswer) {
+    verdict.shown(tally);
   }
   if (!rules.needsAnswer) return verdict;
   if (const auto open = std::ranges::count(rows, true, &RowComparison::open); open > 0) {
-    verdict.leftOpen(counted(open, "undecided row") + " may hide a loss");
+    const bool tallied = verdict.outcome() == Outcome::Failed;
+    verdict.leftOpen(fmt::format("{}{} may hide a loss", tallied ? "" : tally + "; ", open));
   }
   if (unfinishedAfter > 0) verdict.leftOpen(counted(unfinishedAfter, "new run") + " ended early");
   return verdict;

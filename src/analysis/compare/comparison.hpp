@@ -64,12 +64,13 @@ struct Comparison {
   std::size_t count(RowVerdict verdict) const;
   std::size_t compared() const;  // rows that are not unpaired
   std::size_t decided() const;   // of those, the ones that are not inconclusive
+  std::string counts() const;    // "1 regressed, 28 unchanged"
   Verdict verdict() const;
 };
 
 // A context key of runs that `ab` made: "verdict" if it went on until it had one, else "rounds".
 constexpr std::string_view kStoppingKey = "ab_stopping";
-// Another: sentences on what kept rows from taking turns, with '|' between them.
+// Another: a note for people on what kept rows from taking turns.
 constexpr std::string_view kNotesKey = "ab_notes";
 
 // Each result is one process. Throws InputError if the sides measured different rows altogether,

@@ -124,11 +124,12 @@ void addDoubtsAbout(const std::vector<Result>& runs, std::string_view side,
   if (const auto unfinished = std::ranges::count(runs, false, &Result::complete); unfinished > 0) {
     notes.push_back(fmt::format("{} of {} {} runs did not finish.", unfinished, runs.size(), side));
   }
-  const auto warned = std::find_if(runs.begin(), runs.end(),
-                                   [](const Result& run) { return !run.fact("warnings").empty(); });
-  if (warned != runs.end()) {
-    notes.push_back(fmt::format("A {} run warned: {}", side, warned->fact("warnings")));
+  std::set<std::string> warnings;
+  for (const Result& run : runs) {
+    for (const Warning& warning : run.warnings) warnings.insert(warning.text);
   }
+  if (warnings.empty()) return;
+  notes.push_back(fmt::format("A {} run warned: {}", side, valuesText(warnings)));
 }
 
 }  // namespace clgauge

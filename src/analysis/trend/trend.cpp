@@ -250,7 +250,8 @@ std::size_t Trend::recentLosses() const {
 
 Verdict Trend::verdict() const {
   Verdict verdict(
-      fmt::format("no row has the {} runs on one device that a step needs", kLeastSeries));
+      fmt::format("no row has the {} runs on one device that a step needs", kLeastSeries),
+      kWordsOnChanges);
   std::size_t rows = 0;
   std::size_t doubts = 0;
   for (const Timeline& timeline : timelines) {

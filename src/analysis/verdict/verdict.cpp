@@ -10,8 +10,7 @@ std::string_view nameOf(Outcome outcome) {
 }
 
 std::string_view wordFor(Outcome outcome) {
-  if (outcome == Outcome::Passed) return "PASS";
-  return outcome == Outcome::Failed ? "FAIL" : "NO ANSWER";
+  return kWordsOnDevices.at(static_cast<std::size_t>(outcome));
 }
 
 Outcome Verdict::outcome() const {
@@ -32,6 +31,8 @@ std::string Verdict::reason() const {
   return statements.empty() ? nothing_ : fmt::format("{}", fmt::join(statements, "; "));
 }
 
-std::string Verdict::line() const { return fmt::format("{}: {}.", wordFor(outcome()), reason()); }
+std::string Verdict::line() const {
+  return fmt::format("{}: {}.", words_.at(static_cast<std::size_t>(outcome())), reason());
+}
 
 }  // namespace clgauge
