@@ -1,49 +1,51 @@
 #include "analysis/figures/instruction_grid.hpp"
 #include "render/report/chapters.hpp"
 #include "render/report/wording.hpp"
+#include "render/table.hpp"
 
 namespace clgauge {
 namespace {
 
 Html cellOf(const Measure& measure, const Setup& setup, bool leads) {
   const auto& readout = measure.readouts[setup.index];
-  if (!readout) return html("<td>{}</td>", setup.absence(measure.key));
+  if (!readout) return setup.absence(measure.key);
   const Html figure = html("{}", formatFigure(readout->value));
-  return html(R"(<td title="{} to {}. {}">{} {}</td>)", formatFigure(readout->low),
+  return html(R"(<span title="{} to {}. {}">{} {}</span>)", formatFigure(readout->low),
               quantity(readout->high, measure.unit), readout->label, doubtsAbout(*readout),
               leads ? html("<b>{}</b>", figure) : figure);
 }
 
 Html cellOf(const Measure& measure, const ReferenceColumn& reference) {
-  Html figure;
-  if (const auto value = reference.valueOf(measure)) {
-    figure = html("{}", formatFigure(*value));
-  } else if (const auto perCycle = reference.perCycleOf(measure)) {
-    figure = html("{} <small>per cycle</small>", gridFigure(*perCycle));
-  }
-  return html(R"(<td class="published">{}</td>)", figure);
+  if (const auto value = reference.valueOf(measure)) return html("{}", formatFigure(*value));
+  const auto perCycle = reference.perCycleOf(measure);
+  return perCycle ? html("{} <small>per cycle</small>", gridFigure(*perCycle)) : Html();
 }
 
 Html tableOf(const Review& review, const char* heading, const std::vector<Measure>& measures) {
   auto references = review.references;
   std::erase_if(references, [&](const ReferenceColumn& one) { return !one.coversAny(measures); });
-  Html head = html("<th>{}</th>", heading);
-  for (const Setup& setup : review.setups) head += html("<th>{}</th>", setup.caption());
-  for (const ReferenceColumn& reference : references) {
-    head += html(R"(<th class="published">{}</th>)", reference.label());
+  Table table{.columns = {{heading}}};
+  for (const Setup& setup : review.setups) {
+    table.columns.push_back(
+        {.title = setup.caption().markup, .align = Table::Align::Right, .isMarkup = true});
   }
-  Html body;
+  for (const ReferenceColumn& reference : references) {
+    table.columns.push_back({.title = reference.label().markup,
+                             .align = Table::Align::Right,
+                             .isMarkup = true,
+                             .htmlClass = "published"});
+  }
   for (const Measure& measure : measures) {
     const auto leader = measure.leader();
-    Html cells;
-    for (const Setup& setup : review.setups) cells += cellOf(measure, setup, leader == setup.index);
-    for (const ReferenceColumn& reference : references) cells += cellOf(measure, reference);
-    body += html("<tr><th scope=\"row\">{} <small>{}</small></th>{}</tr>\n", keyOf(measure.key),
-                 measure.unit.name, cells);
+    std::vector<Table::Cell> cells = {
+        html("{} <small>{}</small>", keyOf(measure.key), measure.unit.name)};
+    for (const Setup& setup : review.setups)
+      cells.emplace_back(cellOf(measure, setup, leader == setup.index));
+    for (const ReferenceColumn& reference : references)
+      cells.emplace_back(cellOf(measure, reference));
+    table.add(std::move(cells));
   }
-  return html(R"(<div class="panel" tabindex="0"><table><thead><tr>{}</tr></thead>)"
-              "<tbody>{}</tbody></table></div>",
-              head, body);
+  return table.html();
 }
 
 }  // namespace

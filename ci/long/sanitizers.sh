@@ -2,7 +2,7 @@
 # Builds with Clang into build-sanitize, and runs the host code under AddressSanitizer and UBSan.
 set -euo pipefail
 # shellcheck source=ci/setup.sh
-source "$(dirname "$0")/setup.sh"
+source "$(dirname "$0")/../setup.sh"
 folder=$build-sanitize
 
 need_packages "${build_packages[@]}" libgtest-dev libgmock-dev pocl-opencl-icd clang libclang-rt-dev
