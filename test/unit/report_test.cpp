@@ -191,7 +191,7 @@ TEST(Report, ShowsOneRun) {
   EXPECT_THAT(wordsOf(files, "headlines"), HasSubstr("800.0 GB/s80% of peak 1,000"));
   EXPECT_THAT(wordsOf(files, "ratios"), HasSubstr("strided against read12%"));
   EXPECT_THAT(wordsOf(files, "other-metrics"),
-              HasSubstr("upload/bytes:1024/pinned:1: 0.2000 GB/s"));
+              HasSubstr("upload/bytes:1024/pinned:1: 200.0 MB/s"));
   EXPECT_THAT(wordsOf(files, "caveats"), HasSubstr("unsupportedAcme G1no fp64doubles/width:1"));
   EXPECT_EQ(wordsOf(files, "trend") + wordsOf(files, "fleet"), "");
 }
