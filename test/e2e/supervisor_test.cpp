@@ -319,8 +319,8 @@ TEST_F(SeveralDevices, OneThatCrashesCostsOnlyItsOwnResults) {
   EXPECT_THAT(outcome.output, testing::ContainsRegex("All 2 devices\n.* 0:0 .*\n  FAIL  0:2 "));
   EXPECT_EQ(readResult(folder.path() / "0_0.json").rows.size(), 3U);
   EXPECT_FALSE(readResult(folder.path() / "0_2.json").complete);
-  EXPECT_THAT(runBench({"check", folder.path() / "0_2.json"}).output,
-              HasSubstr("3 of its rows: not tried"));
+  EXPECT_EQ(readResult(folder.path() / "0_2.json").omitted.at(2).code, ReasonCode::NotTried);
+  EXPECT_EQ(runBench({"check", folder.path() / "0_2.json"}).exitCode, 1);
 }
 
 TEST_F(SeveralDevices, CannotShareOneFile) {

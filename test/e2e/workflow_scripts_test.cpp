@@ -128,7 +128,7 @@ for word; do case $word in --benchmark_out=*) cp nothing.json "${{word#*=}}";; e
 }
 
 TEST_F(WorkflowScripts, MeasureGateCountsVerdictsAndNothingElse) {
-  // ab runs the program that it is part of, so each set-up is pointed at a stand-in.
+  // ab runs the program that it is part of, so each side is pointed at a stand-in.
   writeStandIn("same", "1");
   writeStandIn("slow", "2");
   writeScript("tool", fmt::format(R"(case $1 in
