@@ -54,7 +54,7 @@ recipe() {
       -e "s|/usr/local/bin/|$work/bin/|; s|/var/log/clgauge|$work/accepted|" | grep .
 }
 
-# The program as the recipes find it, with small rows. While the file `broken` exists, the driver
+# The program as the recipes find it, with few rows. While the file `broken` exists, the driver
 # does only half of each launch, and while `lacking` exists, no row is supported.
 write_clgauge() {
   cat > bin/clgauge << EOF
@@ -66,7 +66,7 @@ export BENCHMARK_FILTER=maxspflops BENCHMARK_REPETITIONS=2
 echo "\$1 \${CUDA_VISIBLE_DEVICES:-}" >> $work/calls
 if [[ -e $work/lacking ]]; then export BENCHMARK_FILTER=^matrix_flops/type:fp8; fi
 if [[ -e $work/broken ]]; then export FAULT_ACTION=halve FAULT_FROM=4; fi
-if [[ \$1 == accept ]]; then set -- "\$@" --level=quick --max_memory=16M; fi
+if [[ \$1 == accept ]]; then set -- "\$@" --level=quick --max_memory=600M; fi
 exec $build/bench "\$@"
 EOF
   chmod +x bin/clgauge
@@ -98,6 +98,7 @@ TaskPlugin=task/none
 MpiDefault=none
 MailProg=/bin/true
 SelectType=select/cons_tres
+SelectTypeParameters=CR_CPU
 SlurmdParameters=config_overrides
 GresTypes=gpu
 Prolog=$work/prolog
@@ -146,7 +147,7 @@ srun --gpus=1 sleep 20 &
 srun --gpus=1 touch ran || fail "The job did not run"
 wait $! || fail "The job beside it did not run"
 [[ -e ran && $(sort calls | xargs) == "accept 0 accept 1" ]] ||
-  fail "The two prologs were not shown one card each"
+  fail "The two prologs were not shown one card each: $(xargs < calls)"
 await "an idle node" node_is idle
 
 say "It drains a node that computes wrongly"

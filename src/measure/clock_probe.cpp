@@ -94,7 +94,7 @@ std::optional<double> ClockProbe::clockMhz() {
     hertz = kCpuCyclesPerTrip / secondsPerTrip(kTries);
   }
   // Outside this range the device is a simulator, or the chain isn't what was written.
-  if (hertz < 0.3e9 || hertz > 7e9) return std::nullopt;
+  if (hertz < 0.1e9 || hertz > 7e9) return std::nullopt;
   return hertz / 1e6;
 }
 
