@@ -5,9 +5,10 @@ if [[ $1 == accept || $* == *--device=gpu* ]]; then
   export LD_PRELOAD=$BUILD/test/faulty_driver/libfaulty_driver.so FAULT_GPU_FROM=0
 fi
 
-# The largest transfers, which accept and the default run make, need twice 256 MiB.
+# The largest transfers, which accept and the default run make, need twice 256 MiB. A working
+# set under 512 MiB may fit in a cache, and would leave its peak unchecked.
 memory=--max_memory=40M
-[[ $* == *--benchmark_filter=* ]] || memory=--max_memory=520M
+[[ $* == *--benchmark_filter=* ]] || memory=--max_memory=530M
 peaks=--spec=$SOURCE/test/guides/peaks.csv
 
 case ${1:---} in
