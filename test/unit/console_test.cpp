@@ -124,7 +124,7 @@ TEST(Summary, SendsAUserWhoseKernelFailedToThatKernel) {
 TEST(Summary, OfAMetricWithoutItsHeadlineShowsTheRowNearestItsPeak) {
   Result result = judgedResult();
   result.summary.erase(result.summary.begin());
-  result.rows.front().peak = {1000, PeakKind::Hardware};
+  result.rows.front().peak = {510, PeakKind::Hardware};
   EXPECT_THAT(summaryOf(result),
               AllOf(ContainsRegex("read/width:4 .* 80.0%"), Not(HasSubstr("width:1"))));
 }
