@@ -32,6 +32,7 @@ class FreshProcess : public Fixture {
   FreshProcess(DeviceAccess& device, const RowName& row, Form form)
       : Fixture(device), form_(form), stage_(row.find("stage").value_or("first_result")) {
     const std::string source(kernelFiles().at("first_result.cl"));
+    device.reportBuild("first_result", {source, kCompilerOptions, source});
     replaceFile(file("program"), form == Form::Binary ? binaryOf(device.shared(), source) : source);
   }
 

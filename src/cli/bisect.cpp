@@ -9,6 +9,7 @@
 #include "cli/sides.hpp"
 #include "common/text.hpp"
 #include "lockstep/bisection.hpp"
+#include "lockstep/side_code.hpp"
 #include "render/bisection_output.hpp"
 #include "system/supervision.hpp"
 
@@ -58,11 +59,19 @@ ExitCode findCulprits(const Arguments& arguments) {
     // A row that can't be decided must leave time for the comparisons to come.
     rounds.limits.budgetSeconds = sides.size() > 2 ? left / 2 : left;
     if (!rows.empty()) rounds.rows = rows;
+    rounds.fetchesCode = rows.empty();
     rounds.progress(fmt::format("comparing value {} of {} with value {}: {}", place + 1,
                                 sides.size(), base + 1, sides[place].name()));
     return compareInRounds(sides[base], sides[place], rounds);
   };
-  const Bisection bisection = bisect(varied, values, compare);
+  Bisection bisection = bisect(varied, values, compare);
+  for (Culprit& culprit : bisection.culprits) {
+    const bool isOfTheEnds = culprit.lastGood == 0 && culprit.firstBad + 1 == sides.size();
+    if (isOfTheEnds) continue;
+    std::vector<RowComparison> rows = {culprit.row};
+    addCode(sides[culprit.lastGood], sides[culprit.firstBad], rows, {});
+    culprit.row = rows.front();
+  }
   std::cout << (arguments.text("format") == "json"
                     ? bisectionJson(bisection)
                     : bisectionText(bisection, requests.front().run.outputs.style));

@@ -106,7 +106,8 @@ std::vector<Flag> measuringFlags() {
                "becomes the row user_NAME. Without a filter, only they run.",
        .repeats = true},
       {"dump", "FOLDER",
-       "Keep each row's source, build options, build log, program binary and launch geometry."},
+       "Keep each row's source, build options, build log, program binary, launch geometry and "
+       "disassembly, and a kernel file that runs it again."},
       {"spec", "FILE", "A table of theoretical peaks. They replace the built-in ones."},
   };
   const auto library = libraryFlags();

@@ -37,6 +37,8 @@ void KeptFiles::add(const ResultDocument& round, bool aggregatesOnly) {
   const Result& run = round.result;
   keepFile(rounds_ / fmt::format("{:03}.json", ++count_), round.json(aggregatesOnly));
   if (count_ == 1) {
+    first_ = round;
+    aggregatesOnly_ = aggregatesOnly;
     medians_ = {.context = run.context, .complete = true, .metrics = run.metrics};
     medians_.context.erase("ab_round");
     for (const char* key : {"date", "host_name"})
@@ -54,6 +56,12 @@ void KeptFiles::add(const ResultDocument& round, bool aggregatesOnly) {
     known->samples.push_back(row.median);
   }
   medians_.omitted.insert(medians_.omitted.end(), run.omitted.begin(), run.omitted.end());
+  keepFile(overview_, resultJson(medians_));
+}
+
+void KeptFiles::addCode(const CodeByRow& code) {
+  first_.result.code = medians_.code = code;
+  keepFile(rounds_ / "001.json", first_.json(aggregatesOnly_));
   keepFile(overview_, resultJson(medians_));
 }
 

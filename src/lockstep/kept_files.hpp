@@ -18,6 +18,8 @@ class KeptFiles {
   KeptFiles(const std::filesystem::path& folder, const std::string& name);
 
   void add(const ResultDocument& round, bool aggregatesOnly);
+  // To NAME.json and the first round's file, so that it comes with either.
+  void addCode(const CodeByRow& code);
 
  private:
   OutputGuard guard_;
@@ -25,6 +27,8 @@ class KeptFiles {
   std::filesystem::path overview_;
   int count_ = 0;
   Result medians_;
+  ResultDocument first_;
+  bool aggregatesOnly_ = false;
 };
 
 }  // namespace clgauge

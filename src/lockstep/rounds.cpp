@@ -6,6 +6,7 @@
 
 #include "lockstep/kept_files.hpp"
 #include "lockstep/lockstep.hpp"
+#include "lockstep/side_code.hpp"
 #include "system/wall_clock.hpp"
 
 namespace clgauge {
@@ -52,7 +53,10 @@ class Rounds {
                       .secondsSpent = [&] { return clock.seconds(); },
                       .progress = request_.progress};
     schedule.rules.paired = true;
-    return schedule.run();
+    Comparison comparison = schedule.run();
+    if (request_.fetchesCode) addCode(a_, b_, comparison.rows, request_.keptIn);
+    keepCode(comparison);
+    return comparison;
   }
 
  private:
@@ -64,6 +68,19 @@ class Rounds {
       });
       side->beginRound(std::move(rows));
     }
+  }
+
+  void keepCode(const Comparison& comparison) {
+    CodeByRow before;
+    CodeByRow after;
+    for (const RowComparison& row : comparison.rows) {
+      if (!row.code) continue;
+      before[row.name] = row.code->before;
+      after[row.name] = row.code->after;
+    }
+    if (!keptOfA_ || before.empty()) return;
+    keptOfA_->addCode(before);
+    keptOfB_->addCode(after);
   }
 
   void planTurns() {

@@ -14,6 +14,7 @@ struct RoundsRequest {
   ComparisonRules rules;
   Limits limits;
   bool launchByLaunch = true;  // where it can be; otherwise whole processes alternate
+  bool fetchesCode = true;     // of the rows that changed
   RowChoice rows;
   std::filesystem::path keptIn;  // empty if no files are kept
   std::function<void(const std::string&)> progress;

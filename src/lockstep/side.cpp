@@ -20,6 +20,7 @@ RowNames linesIn(const std::filesystem::path& file) {
 }  // namespace
 
 Side::Side(SideRequest request) : request_(std::move(request)) {
+  request_.run.settings.dumpsCodeLater = true;
   const auto ofSide = [&](const std::exception& error) {
     return fmt::format("side {}: {}", name(), error.what());
   };
@@ -101,7 +102,11 @@ void Side::requireOwnDriver(const Side& other) const {
 }
 
 void Side::beginRound(RowNames rows) {
+  if (session_) {
+    for (const auto& [row, launch] : session_->launches()) earlierLaunches_[row] = launch;
+  }
   const auto tell = [this](const Omission& omission) {
+    omitted_[omission.name] = omission.code;
     if (omission.status != OmissionStatus::Failed) return;
     printMessage(
         fmt::format("{} failed on side {}: {}", briefName(omission.name), name(), omission.reason));
@@ -110,6 +115,29 @@ void Side::beginRound(RowNames rows) {
                                        Session::Listener{.omitted = tell});
   for (const std::string& warning : drivers_.warnings)
     session_->warn({WarningCode::BrokenDriver, warning});
+}
+
+std::unique_ptr<Session> Side::sessionAside() const {
+  auto session =
+      std::make_unique<Session>(request_.run, drivers_.spec, device_, rows_, Session::Listener{});
+  // The outputs that the sides shared may be gone with their rounds.
+  Settings settings = request_.run.settings;
+  settings.kernels.saveOutputsIn.clear();
+  settings.kernels.matchOutputsIn.clear();
+  session->openWith(settings, false);
+  return session;
+}
+
+std::optional<Launch> Side::launchOf(const std::string& row) const {
+  if (!session_ || omitted_.contains(row)) return std::nullopt;
+  for (const auto* launches : {&session_->launches(), &earlierLaunches_}) {
+    if (launches->contains(row)) return launches->at(row);
+  }
+  return std::nullopt;
+}
+
+bool Side::gaveWrongResult(const std::string& row) const {
+  return omitted_.contains(row) && omitted_.at(row) == ReasonCode::WrongResult;
 }
 
 }  // namespace clgauge

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 
@@ -42,6 +43,12 @@ class Side {
   // Each round has a session of its own.
   void beginRound(RowNames rows);
   Session& session() { return *session_; }
+  // One that belongs to no round, with the device open.
+  std::unique_ptr<Session> sessionAside() const;
+
+  // What the row was last timed with. Nothing if it wasn't, or if it has been omitted since.
+  std::optional<Launch> launchOf(const std::string& row) const;
+  bool gaveWrongResult(const std::string& row) const;
 
   // Throws InputError if the sides name different drivers, and one file serves them both,
   // or if one has fallen back on another platform unasked.
@@ -59,6 +66,8 @@ class Side {
   Drivers drivers_;
   DeviceFacts device_;
   std::unique_ptr<Session> session_;
+  std::map<std::string, Launch> earlierLaunches_;
+  std::map<std::string, ReasonCode> omitted_;
 };
 
 }  // namespace clgauge

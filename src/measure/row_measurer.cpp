@@ -9,6 +9,7 @@
 #include "device/out_of_memory.hpp"
 #include "measure/calibration.hpp"
 #include "measure/launch_lengths.hpp"
+#include "measure/row_inspection.hpp"
 #include "measure/trials.hpp"
 #include "system/memory.hpp"
 #include "system/wall_clock.hpp"
@@ -18,11 +19,6 @@ namespace {
 
 constexpr const char* kOthersMayHoldMemory =
     "Another process may be holding the device's memory: end it, or choose another --device";
-
-bool fits(const Launch& launch, const Shape& shape) {
-  return launch.groups <= shape.maxGroups && launch.trips <= shape.maxTrips &&
-         launch.variant < std::max<std::size_t>(1, shape.variants.size());
-}
 
 Launch nextLaunch(RowState& row, const Shape& shape, Launch launch) {
   if (row.nextGroup + launch.groups > shape.maxGroups) row.nextGroup = 0;
@@ -129,17 +125,21 @@ void RowMeasurer::guarded(RowState& row, const std::function<void()>& step) {
   }
 }
 
+void RowMeasurer::makeRoomFor(const Metric& metric) {
+  releaseRow();
+  // The metrics of one file know what each other leaves in a kept buffer.
+  const Metric* last = std::exchange(keptFor_, &metric);
+  if (last == nullptr || last->file != metric.file) releaseAll();
+  returnFreedMemory();
+}
+
 void RowMeasurer::build(const RowState& row, const Plan& plan) {
   if (ahead_ && runsOnlyKernels(*row.metric)) {
     ahead_->resume();
   } else {
     quietenHost();
   }
-  releaseRow();
-  // The metrics of one file know what each other leaves in a kept buffer.
-  const Metric* last = std::exchange(keptFor_, row.metric);
-  if (last == nullptr || last->file != row.metric->file) releaseAll();
-  returnFreedMemory();
+  makeRoomFor(*row.metric);
   DeviceFacts facts = device_.facts;
   facts.maxGroupSize = plan.maxGroupSize;
   access_ = std::make_unique<DeviceAccess>(*shared_, std::move(facts), plan.budget, kept_);
@@ -179,7 +179,7 @@ void RowMeasurer::size(RowState& row, Plan& plan) {
   if (!usesEvents && runsOnlyKernels(*row.metric)) {
     target = lengthForHostClock(target, std::ref(trials));
   }
-  if (row.givenLaunch && !fits(*row.givenLaunch, plan.shape)) row.givenLaunch.reset();
+  if (row.givenLaunch && !row.givenLaunch->fits(plan.shape)) row.givenLaunch.reset();
   plan.launch = row.givenLaunch
                     ? *row.givenLaunch
                     : calibrate(withFormsToTry(row, plan.shape), target, std::ref(trials));
@@ -196,12 +196,17 @@ void RowMeasurer::size(RowState& row, Plan& plan) {
       !usesEvents && !ignoresEvents(plan.shape.span) && typical.seconds < 1e-3;
 }
 
-// What a driver really allows shows only in use, so a row that hits a limit is built again in it.
-Plan RowMeasurer::makePlan(RowState& row) {
+Plan RowMeasurer::firstPlanFor(const Metric& metric) const {
   Plan plan{.budget = budget_, .maxGroupSize = device_.facts.maxGroupSize};
-  if (row.metric->memory == MemoryUse::Whole && settings_.maxMemory == 0) {
+  if (metric.memory == MemoryUse::Whole && settings_.maxMemory == 0) {
     plan.budget = memoryBudget(device_.facts, hostMemory_, device_.facts.globalMemory);
   }
+  return plan;
+}
+
+// What a driver really allows shows only in use, so a row that hits a limit is built again in it.
+Plan RowMeasurer::makePlan(RowState& row) {
+  Plan plan = firstPlanFor(*row.metric);
   std::string allocationFailure;
   for (;;) {
     try {
@@ -311,9 +316,37 @@ std::optional<double> RowMeasurer::repeat(RowState& row) {
   return seconds * row.workPerIteration() / plan.workOfLaunch();
 }
 
+void RowMeasurer::inspect(const SelectedRow& row, const Plan& plan, RowDump& dump,
+                          bool forPeople) try {
+  makeRoomFor(*row.metric);
+  DeviceFacts facts = device_.facts;
+  facts.maxGroupSize = plan.maxGroupSize;
+  RowInspection inspection(*shared_, std::move(facts), row, dump);
+  inspection.dumpTimedKernels(plan.launch, plan.budget, kept_);
+  if (!forPeople) return;
+  inspection.writeListings();
+  inspection.writeKernelFile(plan.launch);
+} catch (const std::exception&) {
+  releaseAll();
+  throw;
+}
+
+void RowMeasurer::dumpCode(const SelectedRow& row, const CodeRequest& request) {
+  RowDump dump(request.folder, row.name);
+  Plan plan = firstPlanFor(*row.metric);
+  plan.launch = request.launch;
+  inspect(row, plan, dump, request.forPeople);
+}
+
 // A row that failed is dumped too, and a driver that gives no binary doesn't cost a row its figure.
 void RowMeasurer::finishDump(const RowState& row) try {
-  if (const auto dump = dumps_.extract(&row)) dump.mapped().finish();
+  const auto dump = dumps_.extract(&row);
+  if (!dump) return;
+  dump.mapped().finish();
+  const bool wasLaunched =
+      row.omission ? row.omission->code == ReasonCode::WrongResult : !row.startsAgain;
+  if (!wasLaunched || settings_.dumpsCodeLater) return;
+  inspect(row, row.plan.value_or(firstPlanFor(*row.metric)), dump.mapped(), true);
 } catch (const std::exception& error) {
   warn_({WarningCode::PartialDump,
          fmt::format("the dump of {} is not whole: {}", row.name.brief(), describe(error))});

@@ -42,6 +42,8 @@ class RowMeasurer {
                        std::uint64_t bytes);
   // Frees the row's buffers, and settles whether its events were right.
   void finish(RowState& row);
+  // Dumps the code of a row that another worker has timed.
+  void dumpCode(const SelectedRow& row, const CodeRequest& request);
 
   // Runs `use` on the clock probe; gives the reason if that fails.
   std::optional<std::string> withClockProbe(const std::function<void(ClockProbe&)>& use);
@@ -55,10 +57,13 @@ class RowMeasurer {
  private:
   void guarded(RowState& row, const std::function<void()>& step);
   void build(const RowState& row, const Plan& plan);
+  void makeRoomFor(const Metric& metric);
+  Plan firstPlanFor(const Metric& metric) const;
   Plan makePlan(RowState& row);
   Shape withFormsToTry(const RowState& row, Shape shape) const;
   void size(RowState& row, Plan& plan);
   void quietenHost();
+  void inspect(const SelectedRow& row, const Plan& plan, RowDump& dump, bool forPeople);
   void finishDump(const RowState& row);
   void releaseRow();
   void releaseAll();

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 
+#include "metric/launch.hpp"
 #include "metric/user_kernels.hpp"
 
 namespace clgauge {
@@ -27,12 +28,20 @@ struct Settings {
   TimerChoice timer = TimerChoice::Auto;
   std::uint64_t maxMemory = 0;  // 0 if not given
   UserKernels kernels;
-  std::string dumpFolder;  // empty if not given
+  std::string dumpFolder;       // empty if not given
+  bool dumpsCodeLater = false;  // by a CodeRequest, and not after each row
 
   // For Google Benchmark.
   bool interleave = false;
   std::string perfCounters;
   int verbosity = 0;
+};
+
+// Asks for the code of a row's timed launch, as files in a dump.
+struct CodeRequest {
+  Launch launch;
+  std::string folder;
+  bool forPeople = false;  // with the disassembly and the kernel file
 };
 
 }  // namespace clgauge

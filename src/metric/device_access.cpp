@@ -201,7 +201,7 @@ Kernel DeviceAccess::kernel(const KernelSpec& spec) {
 Kernel DeviceAccess::kernel(const ProgramSource& source, const std::string& name,
                             std::uint32_t groupSize) {
   if (use_ == Use::Measuring) undoDriverSideEffects();
-  if (dump_ != nullptr) dump_->willBuild(name, source.dumped, source.options);
+  reportBuild(name, source);
   cl::Program built;
   try {
     built = shared_.program(source.code, source.options);
@@ -220,10 +220,15 @@ Kernel DeviceAccess::kernel(const ProgramSource& source, const std::string& name
   return {handle, groupSize};
 }
 
+void DeviceAccess::reportBuild(const std::string& kernel, const ProgramSource& source) const {
+  if (dump_ != nullptr) dump_->willBuild(kernel, source.dumped, source.options);
+}
+
 cl::Event DeviceAccess::enqueue(const cl::Kernel& kernel, const cl::NDRange& global,
                                 const cl::NDRange& local, const cl::NDRange& offset) {
   endRehearsal();
   if (dump_ != nullptr) dump_->willLaunch(kernel, global, local);
+  if (isWatched_) watcher_({kernel, global, local, offset, std::exchange(arguments_, {})});
   cl::Event event;
   shared_.queue().enqueueNDRangeKernel(kernel, offset, global, local, nullptr, &event);
   return event;

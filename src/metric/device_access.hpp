@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "device/device_context.hpp"
+#include "metric/seen_launch.hpp"
 #include "metric/sizing.hpp"
 #include "results/reasons.hpp"
 #include "results/row_name.hpp"
@@ -110,6 +111,13 @@ class DeviceAccess {
 
   // Tells `dump`, which must outlive this object, of every kernel and launch from now on.
   void reportTo(RowDump& dump) { dump_ = &dump; }
+  // For a program that another process builds.
+  void reportBuild(const std::string& kernel, const ProgramSource& source) const;
+
+  // From now on, `watcher` sees each launch that is part of a row's time, before it is enqueued.
+  // That spoils the time.
+  void showTimedLaunches(LaunchWatcher watcher) { watcher_ = std::move(watcher); }
+  void setTimed(bool timed) { isWatched_ = timed && watcher_; }
 
   Kernel kernel(const KernelSpec& spec);
   // Adds nothing to the program or its options.
@@ -127,6 +135,7 @@ class DeviceAccess {
     const DriverCall call("clEnqueueNDRangeKernel");
     [[maybe_unused]] cl_uint index = 0;
     (kernel.handle.setArg(index++, arguments), ...);
+    if (isWatched_) arguments_ = {SeenArgument::of(arguments)...};
     return enqueue(kernel.handle, global, local);
   }
 
@@ -171,6 +180,9 @@ class DeviceAccess {
   KeptBuffer& kept_;
   Use use_;
   RowDump* dump_ = nullptr;
+  LaunchWatcher watcher_;
+  bool isWatched_ = false;
+  std::vector<SeenArgument> arguments_;  // of the next launch
   std::uint64_t held_ = 0;
   std::uint64_t heldOnHost_ = 0;
   std::vector<Mapping> mappings_;

@@ -25,10 +25,12 @@ CheckedLaunch Fixture::runChecked(const Launch& next) {
   undoDriverSideEffects();
   prepare(next);
   device_.shared().finish();
+  device_.setTimed(true);
   const WallClock clock;
   Events events = launch(next);
   DeviceContext::wait(events);
   const double hostSeconds = clock.seconds();
+  device_.setTimed(false);
   check(next);
   return {std::move(events), hostSeconds, ownSeconds_};
 }

@@ -59,6 +59,11 @@ struct Launch {
   std::size_t variant = 0;
   // New for every launch. Results must depend on it, so that what an earlier one left can't pass.
   std::uint32_t salt = 0;
+
+  bool fits(const Shape& shape) const {
+    return groups <= shape.maxGroups && trips <= shape.maxTrips &&
+           (variant == 0 || variant < shape.variants.size());
+  }
 };
 
 }  // namespace clgauge

@@ -4,9 +4,8 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <span>
 
-#include "device/device_context.hpp"
+#include "metric/reported_figures.hpp"
 #include "system/driver_call.hpp"
 #include "system/files.hpp"
 
@@ -15,16 +14,15 @@ namespace {
 
 std::string sizesOf(const cl::NDRange& range) {
   if (range.dimensions() == 0) return "chosen by the driver";
-  return fmt::to_string(fmt::join(std::span(range.get(), range.dimensions()), " x "));
+  return fmt::to_string(fmt::join(sizesIn(range), " x "));
 }
 
 }  // namespace
 
-RowDump::RowDump(const std::filesystem::path& root, const RowName& row) {
-  // Windows, and GitHub's artifacts with it, take no colon in a name.
-  std::string name = row.brief();
-  std::replace(name.begin(), name.end(), ':', '=');
-  folder_ = root / name;
+RowDump::RowDump(const std::filesystem::path& root, const RowName& row)
+    : folder_(root / folderOfRow(row.brief())) {
+  std::error_code ignored;
+  std::filesystem::remove(folder_ / kTimedKernelsFile, ignored);
 }
 
 void RowDump::willBuild(const std::string& kernel, const std::string& source,
@@ -35,7 +33,7 @@ void RowDump::willBuild(const std::string& kernel, const std::string& source,
   const std::string stem = form == 1 ? kernel : fmt::format("{}-{}", kernel, form);
   building_->stem = stem;
   std::filesystem::create_directories(folder_);
-  for (const char* ofEarlierRun : {".log", ".bin", ".launch"}) {
+  for (const char* ofEarlierRun : {".log", ".bin", ".launch", ".s"}) {
     std::filesystem::remove(folder_ / (stem + ofEarlierRun));
   }
   replaceFile(folder_ / (stem + (isSpirv(source) ? ".spv" : ".cl")), source);
@@ -71,13 +69,70 @@ void RowDump::writeGeometry(const Entry& entry) const {
               fmt::format("global: {}\nlocal: {}\n", sizesOf(entry.global), sizesOf(entry.local)));
 }
 
+void RowDump::addTimed(const SeenLaunch& launch, const cl::Device& device) {
+  const cl::Program program = launch.program();
+  const auto found = entryOfKernel_.find(launch.kernel());
+  // A kernel that was released may have left its address to this one.
+  if (found == entryOfKernel_.end() || found->second->program() != program()) {
+    willBuild(launch.kernelName(), launch.source(), launch.options(device));
+    built(launch.kernel, program, device);
+    willLaunch(launch.kernel, launch.global, launch.local);
+  }
+  const Entry* entry = entryOfKernel_.at(launch.kernel());
+  const auto known = std::ranges::find_if(timed_, [&](const Timed& timed) {
+    return timed.entry == entry && sizesIn(timed.launch.local) == sizesIn(launch.local);
+  });
+  if (known != timed_.end()) {
+    ++known->launches;
+  } else {
+    timed_.push_back({entry, {launch.kernel, launch.global, launch.local, launch.offset}});
+  }
+}
+
+std::vector<TimedKernel> RowDump::writeTimed(const DeviceContext& shared,
+                                             const DeviceFacts& facts) const {
+  std::vector<TimedKernel> kernels;
+  for (const auto& [entry, launch, launches] : timed_) {
+    TimedKernel kernel{.known = {.name = launch.kernelName(),
+                                 .group = sizesIn(launch.local),
+                                 .launches = launches,
+                                 .figures = reportedFigures(shared, facts, launch),
+                                 .finishedBy = facts.driverVersion},
+                       .stem = entry->stem,
+                       .binary = entry->stem + ".bin",
+                       .options = launch.options(shared.device())};
+    const bool isRepeated = std::ranges::count(kernels, kernel.stem, &TimedKernel::stem) > 0;
+    if (isRepeated) kernel.stem += fmt::format(".{}", kernels.size() + 1);
+    if (const auto library = poclLibraries_.libraryOf(launch, writeBinary(*entry))) {
+      kernel.binary = kernel.stem + ".so";
+      std::filesystem::copy_file(*library, folder_ / kernel.binary,
+                                 std::filesystem::copy_options::overwrite_existing);
+    }
+    kernels.push_back(std::move(kernel));
+  }
+  std::filesystem::create_directories(folder_);
+  writeTimedKernels(folder_, kernels);
+  return kernels;
+}
+
+// What OpenCL reports is worth having even where the driver refuses its binary.
+std::string RowDump::writeBinary(const Entry& entry) const try {
+  const DriverCall call("clGetProgramInfo");
+  const auto binaries = entry.program.getInfo<CL_PROGRAM_BINARIES>();
+  if (binaries.empty()) return {};
+  std::string binary(binaries.front().begin(), binaries.front().end());
+  replaceFile(folder_ / (entry.stem + ".bin"), binary);
+  return binary;
+} catch (const cl::Error&) {
+  return {};
+}
+
 void RowDump::finish() const {
   for (const auto& [request, entry] : entries_) {
     if (entry.global.dimensions() > 0) writeGeometry(entry);
-    if (entry.program() == nullptr) continue;
-    const DriverCall call("clGetProgramInfo");
-    const auto binary = entry.program.getInfo<CL_PROGRAM_BINARIES>().at(0);
-    replaceFile(folder_ / (entry.stem + ".bin"), std::string(binary.begin(), binary.end()));
+    if (entry.program() != nullptr && writeBinary(entry).empty()) {
+      throw std::runtime_error("the driver gives no binary of " + entry.stem);
+    }
   }
 }
 

@@ -3,8 +3,12 @@
 #include <filesystem>
 #include <map>
 #include <string>
+#include <vector>
 
-#include "device/opencl.hpp"
+#include "code/timed_kernels.hpp"
+#include "device/device_context.hpp"
+#include "metric/pocl_libraries.hpp"
+#include "metric/seen_launch.hpp"
 #include "results/row_name.hpp"
 
 namespace clgauge {
@@ -17,12 +21,19 @@ class RowDump {
   RowDump(const RowDump&) = delete;
   RowDump& operator=(const RowDump&) = delete;
 
+  const std::filesystem::path& folder() const { return folder_; }
+
   // The next two calls are about this kernel.
   void willBuild(const std::string& kernel, const std::string& source, const std::string& options);
   void buildFailed(const std::string& log) const;
   void built(const cl::Kernel& kernel, const cl::Program& program, const cl::Device& device);
 
   void willLaunch(const cl::Kernel& kernel, const cl::NDRange& global, const cl::NDRange& local);
+
+  // One of the launches that make up the row's time. Its program may be new to the dump.
+  void addTimed(const SeenLaunch& launch, const cl::Device& device);
+  // Writes the list of those, and their binaries. Their fixture must still be there.
+  std::vector<TimedKernel> writeTimed(const DeviceContext& shared, const DeviceFacts& facts) const;
 
   // After the launches, since some drivers only compile a kernel when they know its geometry.
   void finish() const;
@@ -35,13 +46,22 @@ class RowDump {
     cl::NDRange local;
   };
 
+  struct Timed {
+    const Entry* entry;
+    SeenLaunch launch;
+    std::uint64_t launches = 1;
+  };
+
   void writeGeometry(const Entry& entry) const;
+  std::string writeBinary(const Entry& entry) const;
 
   std::filesystem::path folder_;
   std::map<std::string, Entry> entries_;  // by name, options and source
   Entry* building_ = nullptr;
   std::map<std::string, int> formsOfKernel_;
   std::map<cl_kernel, Entry*> entryOfKernel_;
+  std::vector<Timed> timed_;
+  PoclLibraries poclLibraries_;
 };
 
 }  // namespace clgauge

@@ -34,6 +34,9 @@ std::string culpritText(const Bisection& bisection, const Culprit& culprit, cons
   for (const ContextChange& change : culprit.context) {
     if (change.key == "driver_version") text += style.paragraph(describe(change), 4);
   }
+  const std::vector<std::string> ofCode = sentencesOnCode(row);
+  if (!ofCode.empty()) text += style.paragraph("from the last good to the first bad:", 2);
+  for (const std::string& sentence : ofCode) text += style.paragraph(sentence, 4);
   return text + '\n';
 }
 
@@ -58,6 +61,7 @@ std::string bisectionText(const Bisection& bisection, const Style& style) {
   for (const RowComparison& row : bisection.ends.rows) {
     if (bisection.ends.rules.fails(row.verdict)) continue;
     others += style.paragraph(fmt::format("{} is {}", briefName(row.name), verdictText(row)), 2);
+    for (const std::string& sentence : sentencesOnCode(row)) others += style.paragraph(sentence, 4);
   }
   if (!others.empty()) text += "The other rows, newest value against oldest:\n" + others + '\n';
   for (const std::string& note : bisection.ends.notes) text += style.paragraph(note) + '\n';
@@ -77,7 +81,8 @@ std::string bisectionJson(const Bisection& bisection) {
                     {"change", row.change ? Json(*row.change) : Json()},
                     {"low", row.interval ? Json(row.interval->low) : Json()},
                     {"high", row.interval ? Json(row.interval->high) : Json()},
-                    {"notes", row.notes}});
+                    {"notes", row.notes},
+                    {"code", codeJson(row)}});
   }
   const Json whole = {{"outcome", nameOf(bisection.ends.verdict().outcome())},
                       {"vary", printable(bisection.varied)},

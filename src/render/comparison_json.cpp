@@ -16,10 +16,20 @@ Json toJson(const RowComparison& row) {
           {"new", orNull(row.after)},
           {"unit", row.before || row.after ? Json(row.unit.name) : Json()},
           {"threshold", row.threshold},
-          {"notes", row.notes}};
+          {"notes", row.notes},
+          {"code", codeJson(row)}};
 }
 
 }  // namespace
+
+Json codeJson(const RowComparison& row) {
+  if (!row.code) return nullptr;
+  return {{"same", row.code->same ? Json(*row.code->same) : Json()},
+          {"base", figuresOf(row.code->before)},
+          {"new", figuresOf(row.code->after)},
+          {"differences", row.code->differences},
+          {"missing", row.code->missing}};
+}
 
 std::string comparisonJson(const Comparison& comparison) {
   Json context = Json::array();

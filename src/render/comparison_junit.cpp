@@ -9,7 +9,7 @@ JunitCase junitCaseOf(const RowComparison& row, const Comparison& comparison) {
   JunitCase test{.name = std::string(briefName(row.name)),
                  .message = verdictText(row),
                  .type = std::string(nameOf(row.verdict)),
-                 .details = row.notes};
+                 .details = notesOf(row)};
   if (!row.change && !row.notes.empty()) test.message += ": " + row.notes.back();
   if (comparison.rules.fails(row.verdict)) {
     test.outcome = JunitCase::Outcome::Failed;

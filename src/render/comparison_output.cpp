@@ -62,7 +62,7 @@ Table tableOfRows(std::vector<RowComparison> rows, const ComparisonRules& rules)
                changeText(row),
                intervalText(row),
                {std::string(nameOf(row.verdict)), toneOf(row, rules)}},
-              row.notes);
+              notesOf(row));
   }
   return table;
 }
@@ -120,6 +120,18 @@ std::string comparisonMarkdown(const Comparison& comparison) {
   text += context.lines.empty() ? fmt::format("\n{}", kSameContext) : context.markdown();
   for (const auto& note : comparison.notes) text += fmt::format("\n> {}\n", escapeMarkdown(note));
   return fmt::format("{}\n{}\n", text, escapeMarkdown(methodOf(comparison)));
+}
+
+std::vector<std::string> sentencesOnCode(const RowComparison& row) {
+  // A row that one side could not run has its reason already.
+  if (!row.code || !row.changed() || (!row.change && !row.code->same)) return {};
+  return row.code->summary();
+}
+
+std::vector<std::string> notesOf(const RowComparison& row) {
+  std::vector<std::string> notes = row.notes;
+  for (std::string& sentence : sentencesOnCode(row)) notes.push_back(std::move(sentence));
+  return notes;
 }
 
 std::string verdictText(const RowComparison& row) {

@@ -8,6 +8,7 @@
 
 #include "common/units.hpp"
 #include "results/reasons.hpp"
+#include "results/row_code.hpp"
 #include "results/traits.hpp"
 
 // One run as every command sees it. Comments name the JSON key where it differs from the field.
@@ -93,6 +94,7 @@ struct Result {
   bool complete = false;
   TraitsByMetric metrics;
   std::vector<OddEntry> oddEntries;
+  CodeByRow code;  // only in files that `ab` kept
 
   // Empty where the context has no such key.
   std::string fact(std::string_view key) const;

@@ -11,6 +11,7 @@
 #include "common/errors.hpp"
 #include "common/text.hpp"
 #include "common/text_file.hpp"
+#include "results/code_entries.hpp"
 #include "results/record_reader.hpp"
 #include "results/released_sentences.hpp"
 
@@ -36,6 +37,7 @@ class ResultBuilder {
       if (path[0] == "summary") addHeadline(printable(path[1]), record);
       if (path[0] == "omitted") addOmission(record);
       if (path[0] == "warnings") addWarning(record);
+      if (path[0] == "code") addCodeEntry(record, result_.code);
     }
   }
 

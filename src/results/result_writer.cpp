@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "common/text.hpp"
+#include "results/code_entries.hpp"
 #include "results/entries.hpp"
 #include "results/row_name.hpp"
 
@@ -84,6 +85,7 @@ Json keysAfterBenchmarks(const Result& result) {
                {"omitted", omittedOf(result)},
                {"warnings", warningsOf(result)}};
   if (result.requested) keys["requested"] = *result.requested;
+  if (!result.code.empty()) keys["code"] = entriesOfCode(result.code);
   keys["complete"] = result.complete;
   return keys;
 }

@@ -92,6 +92,7 @@ void Session::onNotice(const Message& notice) {
   }
   if (kind != "ended") return;
   addContext(notice.at("context"));
+  if (notice.contains("launch")) launches_[notice.at("row")] = notice.at("launch");
   if (notice.contains("omission")) return omit(notice.at("omission"));
   add(notice.at("row"), Json::parse(notice.at("entries").get<std::string>()));
   setbacks_ = 0;
@@ -222,6 +223,7 @@ void Session::measure(const RowNames& rows) {
 
 Message Session::ask(const std::string& row, Message request) {
   request["row"] = currentRow_ = row;
+  if (request.contains("launch")) launches_[row] = request.at("launch");
   try {
     Message answer = send(request);
     if (!answer.contains("omission")) return answer;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <memory>
 #include <set>
 #include <string>
@@ -39,6 +40,8 @@ class Session {
   const std::string& currentRow() const { return currentRow_; }
   bool isDone(const std::string& row) const { return done_.contains(row); }
   RowNames rowsLeft() const;
+  // What each row was last timed with.
+  const std::map<std::string, Launch>& launches() const { return launches_; }
 
   void warn(const Warning& warning);
   void note(const std::string& key, const std::string& value);  // in the context
@@ -88,6 +91,7 @@ class Session {
   ResultDocument document_;
   std::unique_ptr<WorkerProcess> worker_;
   std::set<std::string> done_;
+  std::map<std::string, Launch> launches_;
   std::string currentRow_;
   std::string rowBuiltAhead_;     // whose programs the worker is compiling meanwhile, if any
   Json windows_ = Json::array();  // the current row's entries so far, if it has windows

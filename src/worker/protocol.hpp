@@ -38,9 +38,10 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(UserKernels, paths, record, save
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Settings, repetitions, minSeconds, mostWallSeconds,
                                                 launches, warmUpSeconds, soakSeconds,
                                                 soakSecondsOfRow, statistic, timer, maxMemory,
-                                                kernels, dumpFolder, interleave, perfCounters,
-                                                verbosity)
+                                                kernels, dumpFolder, dumpsCodeLater, interleave,
+                                                perfCounters, verbosity)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Launch, groups, trips, variant)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(CodeRequest, launch, folder, forPeople)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Omission, name, status, reason, code)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Warning, code, text)
 

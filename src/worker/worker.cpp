@@ -35,6 +35,7 @@ class Worker {
     if (name == "identify") return identify();
     if (name == "build_ahead") return buildAhead(request.at("rows"));
     if (name == "measure") return measure(request.at("rows"), request.at("interleave"));
+    if (name == "dump_code") return dumpCode(request.at("row"), request.at("code"));
     if (name == "finish") return finish();
     return turns_.value().serve(request);
   }
@@ -121,6 +122,7 @@ class Worker {
                                                           {"entries", entries.dump()},
                                                           {"context", run_->context()}};
                                         if (row.omission) notice["omission"] = *row.omission;
+                                        if (row.plan) notice["launch"] = row.plan->launch;
                                         notify("ended", std::move(notice));
                                       }};
     // The rows stay, because the device's monitor knows them by their addresses.
@@ -133,6 +135,11 @@ class Worker {
       for (RowState& row : rows) run_.value().measure(row, listener);
     }
     return {{"context_lost", run_->measurer().contextLost()}};
+  }
+
+  Message dumpCode(const std::string& row, const CodeRequest& request) {
+    run_.value().measurer().dumpCode(findRow(catalogue(), row), request);
+    return Message::object();
   }
 
   Message finish() {

@@ -131,7 +131,18 @@ void requireOneStatistic(const std::vector<Result>& before, const std::vector<Re
       fmt::join(statistics, " and --statistic=")));
 }
 
+const RowCode* keptCodeOf(const std::string& row, const std::vector<Result>& runs) {
+  for (const Result& run : runs) {
+    if (run.code.contains(row)) return &run.code.at(row);
+  }
+  return nullptr;
+}
+
 }  // namespace
+
+bool RowComparison::changed() const {
+  return verdict == RowVerdict::Improved || ComparisonRules().fails(verdict);
+}
 
 std::string_view nameOf(RowVerdict verdict) {
   constexpr std::array<std::string_view, kVerdicts.size()> kNames = {
@@ -206,6 +217,10 @@ Comparison compareRuns(const std::vector<Result>& before, const std::vector<Resu
   for (const RowRecord& record : records) {
     RowComparison row = compareRow(record, rules.thresholds.of(record.name), sampling);
     row.open = row.open || (newIsMixed && row.verdict == RowVerdict::Inconclusive);
+    const RowCode* codeBefore = keptCodeOf(row.name, before);
+    const RowCode* codeAfter = keptCodeOf(row.name, after);
+    if (codeBefore != nullptr && codeAfter != nullptr)
+      row.code = compareCode(*codeBefore, *codeAfter);
     comparison.rows.push_back(std::move(row));
   }
   requireCommonRow(comparison);

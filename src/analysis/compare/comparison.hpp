@@ -8,6 +8,7 @@
 #include "analysis/compare/context_changes.hpp"
 #include "analysis/compare/thresholds.hpp"
 #include "analysis/verdict/verdict.hpp"
+#include "code/code_change.hpp"
 #include "results/result.hpp"
 
 namespace clgauge {
@@ -49,6 +50,9 @@ struct RowComparison {
   std::vector<std::string> notes;
   bool settled = true;  // more runs are not needed to trust the verdict
   bool open = false;    // it is undecided, and there is reason to fear a loss
+  std::optional<CodeChange> code;
+
+  bool changed() const;
 };
 
 struct Comparison {

@@ -60,8 +60,8 @@ Html draw(const std::vector<Bar>& bars) {
 Html draw(const std::vector<Line>& lines) {
   Html items;
   for (const Line& line : lines) {
-    items += html(R"(<li><span class="name">{}</span> {} <b>{}</b> <small>{}</small></li>)",
-                  line.name, line.picture, line.figure, line.remark);
+    items += html(R"(<li><span class="name">{}</span> {} <b>{}</b> <small>{}</small>{}</li>)",
+                  line.name, line.picture, line.figure, line.remark, line.below);
   }
   return items.empty() ? items : html(R"(<ul class="lines panel">{}</ul>)", items);
 }

@@ -31,6 +31,7 @@ struct Line {
   Html picture;  // one of the two bars below, or words in its place
   Html figure;
   Html remark;
+  Html below;  // across the whole chart
 };
 
 // Empty for no lines.

@@ -100,6 +100,13 @@ svg { overflow: visible; fill: currentColor }
 .lines .name small { margin-left: 6px }
 .lines b { font-size: 16px; text-align: right }
 .lines li > small { font-size: 13px }
+.lines .code { grid-column: 1 / -1; margin-top: 2px; color: var(--soft); font-size: 13px }
+.code summary { font-weight: 400 }
+.code p { margin-top: 10px; color: var(--text); font-weight: 600 }
+.code p.counted { margin: 0 0 0 14px; color: inherit; font-weight: 400 }
+.sides { display: grid; grid-template-columns: 1fr 1fr; gap: 12px }
+.sides pre { max-height: 40em; padding: 8px; overflow: auto; background: var(--page); color: var(--text); font-size: 12px }
+.sides mark { background: var(--warn-ground); color: var(--warn) }
 
 .plot { padding: 28px 14px 42px 48px }
 .plot > svg { display: block; width: 100% }

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "render/html/bars.hpp"
+#include "render/report/code_picture.hpp"
 #include "render/report/wording.hpp"
 #include "results/row_name.hpp"
 
@@ -65,8 +66,9 @@ Line lineOf(const RowComparison& row, double threshold, double reach) {
   if (row.verdict == RowVerdict::Regressed) word = "slower";
   if (row.verdict == RowVerdict::Improved) word = "faster";
   const Html verdict = html(R"(<span title="{}">{}</span>)", listed(row.notes), tag(word, tone));
+  const Html code = row.code && row.changed() ? codePicture(*row.code) : Html();
   if (!row.change || !row.before || !row.after) {
-    return {keyOf(row.name), html("<small>{}</small>", listed(row.notes)), {}, verdict};
+    return {keyOf(row.name), html("<small>{}</small>", listed(row.notes)), {}, verdict, code};
   }
   const Interval interval = row.interval.value_or(Interval{*row.change, *row.change});
   const double factor = std::exp(sizeOf(row));
@@ -76,7 +78,8 @@ Line lineOf(const RowComparison& row, double threshold, double reach) {
                  gainOf(interval.high, row.unit), std::log1p(threshold)},
                 reach, tone),
       html("{}", factor >= 2 ? multiple(factor) : percentChange(1, 1 + *row.change)),
-      html("{} {} → {}", verdict, quantity(*row.before, row.unit), quantity(*row.after, row.unit))};
+      html("{} {} → {}", verdict, quantity(*row.before, row.unit), quantity(*row.after, row.unit)),
+      code};
 }
 
 Html restOf(const Comparison& comparison) {
