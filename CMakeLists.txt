@@ -25,6 +25,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 include(GNUInstallDirs)
 include(cmake/Dependencies.cmake)
 include(cmake/Components.cmake)
+include(cmake/Interception.cmake)
 
 clgauge_component(system src/system USES clgauge_common Threads::Threads ${CMAKE_DL_LIBS})
 clgauge_component(common src/common HOT USES date::date ZLIB::ZLIB ${CLGAUGE_UTFCPP})
@@ -44,9 +45,12 @@ clgauge_component(measure src/measure USES clgauge_metric)
 clgauge_component(worker src/worker USES clgauge_measure clgauge_inventory)
 clgauge_component(supervisor src/supervisor USES clgauge_worker clgauge_render)
 clgauge_component(lockstep src/lockstep USES clgauge_supervisor)
+clgauge_component(ledger src/ledger)
+clgauge_component(capture src/capture
+  USES clgauge_supervisor clgauge_kernel_file clgauge_ledger clgauge_embedded_library)
 # Metrics and commands register themselves, so the linker must keep objects that nothing names.
 clgauge_component(metrics bench HOT OBJECT USES clgauge_metric clgauge_analysis clgauge_kernel_file)
-clgauge_component(cli src/cli OBJECT USES clgauge_lockstep CLI11::CLI11)
+clgauge_component(cli src/cli OBJECT USES clgauge_lockstep clgauge_capture CLI11::CLI11)
 
 target_include_directories(clgauge_metrics PUBLIC ${PROJECT_SOURCE_DIR})
 target_compile_definitions(clgauge_results PRIVATE CLGAUGE_VERSION="${PROJECT_VERSION}")

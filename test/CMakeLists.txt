@@ -26,7 +26,7 @@ function(clgauge_test_executable folder)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   add_executable(${folder}_tests ${sources})
   target_link_libraries(${folder}_tests PRIVATE
-    clgauge_test_support clgauge_metrics GTest::gmock_main)
+    clgauge_test_support clgauge_metrics clgauge_capture GTest::gmock_main)
   target_precompile_headers(${folder}_tests REUSE_FROM clgauge_test_support)
 endfunction()
 

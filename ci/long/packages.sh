@@ -13,6 +13,9 @@ try_installed() {
   done
   OCL_ICD_VENDORS=pocl.icd "$1/bin/clgauge" --kernels="$1/share/doc/clgauge/docs/examples/saxpy.cl" \
     --benchmark_dry_run
+  OCL_ICD_VENDORS=pocl.icd "$1/bin/clgauge" capture --out="$1/captured" -- \
+    "$1/bin/clgauge" --kernels="$1/share/doc/clgauge/docs/examples/saxpy.cl" \
+    '--benchmark_filter=^user_' --benchmark_dry_run
 }
 
 need_packages "${build_packages[@]}" pocl-opencl-icd dpkg-dev file

@@ -6,6 +6,7 @@
 
 #include "common/json.hpp"
 #include "common/text.hpp"
+#include "render/application_text.hpp"
 #include "render/comparison_output.hpp"
 #include "results/row_name.hpp"
 
@@ -64,6 +65,8 @@ std::string bisectionText(const Bisection& bisection, const Style& style) {
     for (const std::string& sentence : sentencesOnCode(row)) others += style.paragraph(sentence, 4);
   }
   if (!others.empty()) text += "The other rows, newest value against oldest:\n" + others + '\n';
+  if (!bisection.ends.applications.empty()) text += "Newest value against oldest:\n";
+  text += applicationsText(bisection.ends.applications, style);
   for (const std::string& note : bisection.ends.notes) text += style.paragraph(note) + '\n';
   return text + style.bold(verdictOfSearch(bisection.ends).line()) + '\n';
 }

@@ -20,6 +20,14 @@ Json toJson(const RowComparison& row) {
           {"code", codeJson(row)}};
 }
 
+Json toJson(const ApplicationChange& application) {
+  return {{"name", application.name},
+          {"change", orNull(application.change)},
+          {"low", orNull(application.low)},
+          {"high", orNull(application.high)},
+          {"covered", application.covered}};
+}
+
 }  // namespace
 
 Json codeJson(const RowComparison& row) {
@@ -38,6 +46,8 @@ std::string comparisonJson(const Comparison& comparison) {
   }
   Json rows = Json::array();
   for (const RowComparison& row : comparison.rows) rows.push_back(toJson(row));
+  Json applications = Json::array();
+  for (const auto& each : comparison.applications) applications.push_back(toJson(each));
   const Verdict verdict = comparison.verdict();
   const Outcome outcome = verdict.outcome();
   const Json whole = {{"passed", outcome == Outcome::Passed},
@@ -53,6 +63,7 @@ std::string comparisonJson(const Comparison& comparison) {
                       {"new_runs", comparison.runsAfter},
                       {"context", context},
                       {"notes", comparison.notes},
+                      {"applications", applications},
                       {"rows", rows}};
   return whole.dump(2) + '\n';
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "render/application_text.hpp"
 #include "render/escape.hpp"
 #include "render/table.hpp"
 #include "results/row_name.hpp"
@@ -93,11 +94,11 @@ std::string comparisonText(const Comparison& comparison, const Style& style) {
   }
   for (const auto& note : comparison.notes) text += '\n' + style.paragraph(note);
   // Scripts read the last line, so it is never wrapped.
-  return fmt::format("{}\n{}\n{}{}\n", text,
-                     tableOfRows(comparison.rows, comparison.rules).text(style),
-                     style.paragraph(methodOf(comparison)),
+  return fmt::format(
+      "{}\n{}\n{}{}{}\n", text, tableOfRows(comparison.rows, comparison.rules).text(style),
+      applicationsText(comparison.applications, style), style.paragraph(methodOf(comparison)),
 
-                     style.bold(comparison.verdict().line()));
+      style.bold(comparison.verdict().line()));
 }
 
 std::string comparisonMarkdown(const Comparison& comparison) {
@@ -111,6 +112,9 @@ std::string comparisonMarkdown(const Comparison& comparison) {
   }
   std::string text = fmt::format("### {}\n{}", escapeMarkdown(comparison.verdict().line()),
                                  tableOfRows(shown, rules).markdown());
+  for (const auto& application : comparison.applications) {
+    text += fmt::format("\n{}\n", escapeMarkdown(sentenceOf(application)));
+  }
   if (!folded.empty()) {
     text += fmt::format("\n<details><summary>{}</summary>\n{}\n</details>\n",
                         Comparison{.rows = folded}.counts(), tableOfRows(folded, rules).markdown());

@@ -19,8 +19,9 @@ TEST(Manual, EveryCommandHasAScreenOfHelpWithExamples) {
   const Outcome overview = runBench({"--help"});
   expectOneScreen(overview);
   EXPECT_EQ(runBench({"help"}).output, overview.output);
-  for (const std::string command : {"ab", "accept", "bisect", "check", "compare", "devices",
-                                    "export", "info", "manual", "metrics", "report", "trend"}) {
+  for (const std::string command :
+       {"ab", "accept", "bisect", "capture", "check", "compare", "devices", "export", "info",
+        "manual", "metrics", "report", "trend"}) {
     EXPECT_THAT(overview.output, HasSubstr("\n  " + command + " "));
     const Outcome help = runBench({command, "--help"}, {{"POCL_DEVICES", "none"}});
     expectOneScreen(help);

@@ -224,6 +224,7 @@ Comparison compareRuns(const std::vector<Result>& before, const std::vector<Resu
     comparison.rows.push_back(std::move(row));
   }
   requireCommonRow(comparison);
+  comparison.applications = applicationChanges(before, comparison.rows);
   return comparison;
 }
 

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "analysis/compare/applications.hpp"
 #include "analysis/compare/context_changes.hpp"
 #include "analysis/compare/thresholds.hpp"
 #include "analysis/verdict/verdict.hpp"
@@ -64,6 +65,7 @@ struct Comparison {
   std::vector<ContextChange> context;
   std::vector<std::string> notes;  // what limits the verdicts' worth
   std::vector<RowComparison> rows;
+  std::vector<ApplicationChange> applications;
 
   std::size_t count(RowVerdict verdict) const;
   std::size_t compared() const;  // rows that are not unpaired

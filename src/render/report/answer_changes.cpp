@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "analysis/compare/comparison.hpp"
+#include "render/application_text.hpp"
 #include "render/html/page.hpp"
 #include "render/report/answers.hpp"
 #include "render/report/changes_picture.hpp"
@@ -98,8 +99,9 @@ PairAnswer pairAnswer(const Setup& base, const Setup& other) {
   const Html otherName = nameBeside(other, base);
   try {
     const Comparison comparison = compareRuns(resultsOf(base), resultsOf(other), {});
-    return {{sentenceOn(comparison, baseName, otherName), noiseIn(comparison),
-             changesPicture(comparison) + contextOf(comparison)},
+    Html sentence = sentenceOn(comparison, baseName, otherName);
+    for (const auto& each : comparison.applications) sentence += html(" {}", sentenceOf(each));
+    return {{sentence, noiseIn(comparison), changesPicture(comparison) + contextOf(comparison)},
             comparison.decided() > comparison.count(RowVerdict::Unchanged)};
   } catch (const InputError& error) {
     return {{html("{} and {} cannot be compared.", baseName, otherName),

@@ -1,0 +1,186 @@
+#include "capture/application.hpp"
+
+#include <dlfcn.h>
+#include <fmt/format.h>
+#include <link.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/shm.h>
+#include <sys/statvfs.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <csignal>
+#include <system_error>
+#include <thread>
+
+#include "common/errors.hpp"
+#include "system/files.hpp"
+
+// cmake/EmbedLibrary.cmake defines these.
+extern "C" const char clgaugeLibraryStart[], clgaugeLibraryEnd[];
+
+namespace clgauge {
+namespace {
+
+namespace fs = std::filesystem;
+using namespace std::chrono_literals;
+
+[[noreturn]] void throwSystemError(const char* what) {
+  throw std::system_error(errno, std::generic_category(), what);
+}
+
+// The one that this process has is the one that the application would have found.
+fs::path realLoader() {
+  link_map* loader = nullptr;
+  void* handle = dlopen("libOpenCL.so.1", RTLD_LAZY);
+  if (handle == nullptr || dlinfo(handle, RTLD_DI_LINKMAP, &loader) != 0) {
+    throw NoDeviceError("there is no OpenCL loader, libOpenCL.so.1");
+  }
+  return fs::absolute(loader->l_name);
+}
+
+// Returns the variables that make a program load the library.
+std::map<std::string, std::string> installLibrary(const fs::path& folder) {
+  struct statvfs system {};
+  statvfs(folder.c_str(), &system);
+  if ((system.f_flag & ST_NOEXEC) != 0 ||
+      folder.string().find_first_of(":;$") != std::string::npos) {
+    throw InputError(fmt::format("no library can be loaded from {}; set TMPDIR to another folder",
+                                 folder.parent_path().string()));
+  }
+  const fs::path library = folder / "libOpenCL.so.1";
+  // A limit on the size of files is then an error here, and what it was for the application.
+  const auto onLargeFile = std::signal(SIGXFSZ, SIG_IGN);
+  replaceFile(library, {clgaugeLibraryStart, clgaugeLibraryEnd});
+  std::signal(SIGXFSZ, onLargeFile);
+  fs::create_symlink(library.filename(), folder / "libOpenCL.so");
+  fs::create_symlink(realLoader(), folder / kRealLoader);
+
+  auto own = ownEnvironment();
+  const std::string& path = own["LD_LIBRARY_PATH"];
+  const std::string& layers = own["OPENCL_LAYERS"];
+  return {{"LD_LIBRARY_PATH", folder.string() + (path.empty() ? "" : ":" + path)},
+          {"OPENCL_LAYERS", (layers.empty() ? "" : layers + ":") + library.string()}};
+}
+
+// One bit for each signal that has come to this process, and to its witness.
+struct SignalsSeen {
+  std::atomic<std::uint64_t> own = 0;
+  std::atomic<std::uint64_t> witness = 0;
+};
+std::atomic<std::uint64_t>* signalsOfThisProcess = nullptr;
+
+// A signal to the whole process group, such as Ctrl-C, reaches the application by itself. One to
+// this process alone must be passed on. An idle child in the same group tells the two apart.
+class SignalRelay {
+ public:
+  SignalRelay() {
+    void* memory = mmap(nullptr, sizeof(SignalsSeen), PROT_READ | PROT_WRITE,
+                        MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (memory == MAP_FAILED) throwSystemError("cannot watch for signals");
+    seen_ = new (memory) SignalsSeen;
+    signalsOfThisProcess = &seen_->own;
+    for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGUSR1, SIGUSR2, SIGALRM}) {
+      // One that is ignored, as under nohup, stays so for the application.
+      if (std::signal(signal, [](int number) { *signalsOfThisProcess |= 1U << number; }) ==
+          SIG_IGN) {
+        std::signal(signal, SIG_IGN);
+      } else {
+        relayed_.push_back(signal);
+      }
+    }
+    witness_ = fork();
+    if (witness_ != 0) return;
+    signalsOfThisProcess = &seen_->witness;
+    dieWithParent();
+    prctl(PR_SET_NAME, "signal-witness");  // or a signal sent by name would come to both
+    for (;;) pause();
+  }
+  SignalRelay(const SignalRelay&) = delete;
+  SignalRelay& operator=(const SignalRelay&) = delete;
+
+  ~SignalRelay() {
+    if (witness_ > 0 && kill(witness_, SIGKILL) == 0) waitpid(witness_, nullptr, 0);
+    for (const int signal : relayed_) std::signal(signal, SIG_DFL);
+    munmap(seen_, sizeof(SignalsSeen));
+  }
+
+  void passOn(const Process& application) {
+    if (seen_->own == 0) return;
+    std::this_thread::sleep_for(100ms);  // for the witness to get its own
+    const std::uint64_t own = seen_->own.exchange(0);
+    const std::uint64_t onlyOwn = own & ~seen_->witness.exchange(0);
+    sawStop_ = sawStop_ || (own & ~(1U << SIGUSR1 | 1U << SIGUSR2)) != 0;
+    for (const int signal : relayed_) {
+      if ((onlyOwn >> signal & 1U) != 0) application.send(signal);
+    }
+  }
+
+  bool sawStop() const { return sawStop_; }
+
+ private:
+  SignalsSeen* seen_ = nullptr;
+  std::vector<int> relayed_;
+  pid_t witness_ = -1;
+  bool sawStop_ = false;
+};
+
+}  // namespace
+
+// Not a file, so a full disk can't take a page from under the application.
+SharedLedger::SharedLedger() : id_(shmget(IPC_PRIVATE, sizeof(Ledger), IPC_CREAT | 0600)) {
+  void* memory = shmat(id_, nullptr, 0);
+  if (reinterpret_cast<std::intptr_t>(memory) == -1) throwSystemError("cannot share memory");
+  // Linux lets others attach it until the last one has gone.
+  shmctl(id_, IPC_RMID, nullptr);
+  ledger_ = new (memory) Ledger;
+  pthread_mutexattr_t attributes;
+  pthread_mutexattr_init(&attributes);
+  pthread_mutexattr_setpshared(&attributes, PTHREAD_PROCESS_SHARED);
+  pthread_mutexattr_setrobust(&attributes, PTHREAD_MUTEX_ROBUST);
+  pthread_mutex_init(&ledger_->mutex, &attributes);
+}
+
+SharedLedger::~SharedLedger() { shmdt(ledger_); }
+
+ApplicationEnd runApplication(const std::vector<std::string>& words,
+                              const SharedLedger& ledger) try {
+  const TemporaryFolder folder;
+  ProcessSpec spec{.words = words, .environment = installLibrary(fs::absolute(folder.path()))};
+  spec.environment[kLedgerVariable] = std::to_string(ledger.id());
+  // These libraries then build from source, and not from their caches of binaries.
+  spec.environment["OPENCV_OPENCL_CACHE_ENABLE"] = "0";
+  spec.environment["PYOPENCL_NO_CACHE"] = "1";
+
+  SignalRelay relay;
+  Process application(spec);
+  std::optional<ProcessEnd> end;
+  while (!end) {
+    std::this_thread::sleep_for(20ms);
+    end = application.waitFor(0);
+    relay.passOn(application);
+  }
+  const LedgerLock lock(*ledger);
+  ledger->isClosed = true;
+  const bool wasKilled = end->signal == SIGINT || end->signal == SIGTERM || end->signal == SIGKILL;
+  return {*end, relay.sawStop() || wasKilled, monotonicNanoseconds()};
+} catch (const std::system_error& error) {
+  const std::string_view message = error.what();
+  throw InputError(
+      message.starts_with("cannot")
+          ? error.what()
+          : fmt::format("cannot write to the temporary folder: {}", error.code().message()));
+}
+
+void endLike(const ProcessEnd& end) {
+  if (end.signal == 0) std::exit(end.exitCode);
+  // A core file of this process would replace the application's.
+  prctl(PR_SET_DUMPABLE, 0);
+  std::signal(end.signal, SIG_DFL);
+  std::raise(end.signal);
+  std::exit(128 + end.signal);
+}
+
+}  // namespace clgauge

@@ -1,0 +1,1 @@
+#define CENTRE_WEIGHT 0.4f
