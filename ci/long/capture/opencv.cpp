@@ -1,4 +1,5 @@
 // Some common steps of OpenCV on UMat, which it runs through OpenCL.
+#if __has_include(<opencv2/imgproc.hpp>)
 #include <cstdio>
 #include <opencv2/core/ocl.hpp>
 #include <opencv2/imgproc.hpp>
@@ -19,3 +20,4 @@ int main() {
   }
   std::printf("%.6g\n", cv::sum(strength.getMat(cv::ACCESS_READ))[0]);
 }
+#endif
