@@ -45,7 +45,7 @@ class ObjdumpParser {
     if (!mentions(line, "\t")) return;
     const std::string name(textAfterLast(line, " "));
     if (mentions(textBefore(line, "\t"), " F ")) functions_.insert(name);
-    if (mentions(line, "*UND*")) outside_.insert(name);
+    if (mentions(line, "*UND*")) program.libraryNames.emplace(textBefore(name, "@"));
   }
 
   // "c5 cd fe f3 \tvpaddd ymm6,ymm6,ymm3", and after another tab any relocation.
@@ -81,7 +81,7 @@ class ObjdumpParser {
   // "sinf-0x4", or ".rodata.cst32+0x40"
   std::string nameOfRelocation(std::string_view target) {
     const std::string symbol(target.substr(0, target.find_first_of("+-")));
-    if (functions_.contains(symbol) || outside_.contains(symbol)) return symbol;
+    if (functions_.contains(symbol) || program.libraryNames.contains(symbol)) return symbol;
     const std::uint64_t offset = leadingNumber(textAfter(target, "+")).value_or(0);
     return asData(placeIn(symbol, mentions(target, "-") ? ~std::uint64_t{0} : offset));
   }
@@ -131,7 +131,6 @@ class ObjdumpParser {
   std::string section_;
   std::map<std::string, std::size_t> sections_;
   std::set<std::string> functions_;
-  std::set<std::string> outside_;  // symbols of libraries, whose names do matter
   std::set<std::string> pageRegisters_;
 };
 

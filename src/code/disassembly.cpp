@@ -1,6 +1,7 @@
 #include "code/disassembly.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <map>
@@ -102,7 +103,7 @@ void Disassembly::copyKernel(const std::string& entry, KernelCode& kernel) const
   }
 
   std::size_t variables = 0;
-  const auto rename = [&](std::string word) {
+  const auto rename = [&](const std::string& word) {
     if (!names.contains(word) && dataNames.contains(word)) {
       names[word] = fmt::format("data{}", ++variables);
     }
@@ -114,6 +115,11 @@ void Disassembly::copyKernel(const std::string& entry, KernelCode& kernel) const
     line = line.substr(0, line.size() - operands.size()) + withWordsReplaced(operands, rename);
   }
 
+  std::erase_if(used, [&](const std::string& word) { return !libraryNames.contains(word); });
+  if (!used.empty()) {
+    kernel.missing =
+        fmt::format("it calls {} in a library, whose code is not compared", fmt::join(used, ", "));
+  }
   kernel.instructionSet = instructionSet;
   kernel.lines = std::move(lines);
   kernel.data = data;

@@ -26,7 +26,8 @@ struct Statement {
 class Disassembly {
  public:
   std::string_view instructionSet;
-  std::set<std::string> dataNames;  // that say nothing of the code: of variables, or addresses
+  std::set<std::string> dataNames;     // that say nothing of the code: of variables, or addresses
+  std::set<std::string> libraryNames;  // of functions whose code is elsewhere
   std::vector<std::string> data;
   CodeFigures figures;
 

@@ -163,6 +163,7 @@ TEST(CodeFiguresOfARow, AddUpSizesAndKeepTheGreatestNeed) {
 std::string posedObjdump(const std::string& name, unsigned at, const std::string& library) {
   return fmt::format(
       "SYMBOL TABLE:\n"
+      "0000000000000000         *UND*\t0000000000000000 {5}@GLIBC_2.2.5\n"
       "{1:016x} g     F .text\t0000000000000020 {0}\n"
       "{3:016x} l     F .text\t0000000000000001 {0}_helper\n\n"
       "Disassembly of section .text:\n\n"
@@ -195,6 +196,7 @@ TEST(CpuCode, LosesItsNamesAndAddressesButNotWhatItCalls) {
               ElementsAre("kernel:", "vmovss xmm0,DWORD PTR [data1]", "L1:", "call function1",
                           "call sinf", "jne L1", "ret", "function1:", "ret"));
   EXPECT_EQ(kernel.figures.at("bytes"), 13);
+  EXPECT_THAT(kernel.missing, HasSubstr("sinf"));
   EXPECT_EQ(changeBetween(kernel, read("call", 0x2340, "sinf")).same, true);
   EXPECT_EQ(changeBetween(kernel, read("blur", 0x1000, "cosf")).same, false);
 }
