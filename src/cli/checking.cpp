@@ -4,6 +4,7 @@
 #include <iostream>
 
 #include "analysis/check/check.hpp"
+#include "cli/gate.hpp"
 #include "cli/load_result.hpp"
 #include "cli/tables.hpp"
 #include "common/text.hpp"
@@ -49,11 +50,7 @@ std::vector<Flag> checkFlags() {
   std::vector<Flag> flags = expectationFlags();
   flags.insert(flags.begin(), {"spec", "FILE",
                                "A table of theoretical peaks. They replace those in the results."});
-  flags.push_back({"format",
-                   "FORMAT",
-                   "How to print the verdict.",
-                   "text",
-                   {"text", "markdown", "json", "junit"}});
+  flags.push_back(verdictFormatFlag());
   return flags;
 }
 

@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <iostream>
 
-#include "cli/load_result.hpp"
 #include "common/text.hpp"
 #include "metric/metric.hpp"
 #include "render/comparison_output.hpp"
@@ -49,15 +48,18 @@ Flag failOnFlag() {
           .repeats = true};
 }
 
+Flag verdictFormatFlag() {
+  return {"format",
+          "FORMAT",
+          "Format of standard output. Markdown suits a pull request, and JUnit XML a CI server.",
+          "text",
+          {"text", "markdown", "json", "junit"}};
+}
+
 std::vector<Flag> withGateFlags(std::vector<Flag> own) {
   own.push_back(thresholdFlag());
   own.push_back(failOnFlag());
-  own.push_back({"format",
-                 "FORMAT",
-                 "Format of standard output. Markdown suits a pull request. In JUnit XML, each row "
-                 "is a test case.",
-                 "text",
-                 {"text", "markdown", "json", "junit"}});
+  own.push_back(verdictFormatFlag());
   return own;
 }
 
@@ -81,12 +83,28 @@ ComparisonRules gateRules(const Arguments& arguments) {
   return rules;
 }
 
-void rejectFilter(const std::string& filter, const std::filesystem::path& file) {
-  std::vector<std::string> names;
-  for (const Row& row : loadResult(file).rows) names.push_back(row.name);
+Flag judgedRowsFlag() {
+  return {"benchmark_filter", "REGEX", "The rows to judge. A leading - excludes them."};
+}
+
+JudgedRows::JudgedRows(const Arguments& arguments)
+    : expression_(arguments.text("benchmark_filter")), filter_(expression_) {}
+
+Result JudgedRows::of(Result run) {
+  for (const Row& row : run.rows) seen_.insert(row.name);
+  for (const Omission& omission : run.omitted) seen_.insert(omission.name);
+  filter_.narrow(run);
+  return run;
+}
+
+void JudgedRows::requireMatches(const Thresholds& thresholds) const {
+  const std::vector<std::string> names(seen_.begin(), seen_.end());
+  requireKnownRows(thresholds, names);
+  const auto matches = [&](const std::string& name) { return filter_.matches(name); };
+  if (expression_.empty() || std::ranges::any_of(names, matches)) return;
   throw InputError(fmt::format(
-      "--benchmark_filter={} matches no row of these files{}", filter,
-      names.empty() ? "" : fmt::format("; did you mean {}?", nearestFilter(filter, names))));
+      "--benchmark_filter={} matches no row of these files{}", expression_,
+      names.empty() ? "" : fmt::format("; did you mean {}?", nearestFilter(expression_, names))));
 }
 
 ExitCode announce(const Comparison& comparison, const Arguments& arguments, const Style& style) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <filesystem>
+#include <set>
 
 #include <vector>
 
@@ -17,6 +17,7 @@ Thresholds thresholdsOf(const Arguments& arguments);
 void requireKnownRows(const Thresholds& thresholds, std::vector<std::string> rowsOfFiles = {});
 
 Flag failOnFlag();
+Flag verdictFormatFlag();
 
 // `own` flags, then those of the gate.
 std::vector<Flag> withGateFlags(std::vector<Flag> own);
@@ -26,7 +27,21 @@ ComparisonRules gateRules(const Arguments& arguments);
 // Prints the comparison as --format asks.
 ExitCode announce(const Comparison& comparison, const Arguments& arguments, const Style& style);
 
-// For a --benchmark_filter that left nothing of some result files. Names what is nearest in `file`.
-[[noreturn]] void rejectFilter(const std::string& filter, const std::filesystem::path& file);
+Flag judgedRowsFlag();
+
+// Applies that flag to stored runs.
+class JudgedRows {
+ public:
+  explicit JudgedRows(const Arguments& arguments);
+
+  Result of(Result run);
+  // Throws InputError if the flag, or a threshold, has matched no row of all those runs.
+  void requireMatches(const Thresholds& thresholds) const;
+
+ private:
+  std::string expression_;
+  RowFilter filter_;
+  std::set<std::string> seen_;
+};
 
 }  // namespace clgauge

@@ -1,17 +1,12 @@
 #include "analysis/trend/trend.hpp"
 
-#include <fmt/format.h>
-
-#include <algorithm>
 #include <iostream>
-#include <set>
 
 #include "cli/gate.hpp"
 #include "cli/load_result.hpp"
 #include "common/text.hpp"
 #include "common/timestamp.hpp"
 #include "render/trend_output.hpp"
-#include "results/row_filter.hpp"
 #include "supervisor/console.hpp"
 
 namespace clgauge {
@@ -23,16 +18,15 @@ struct HistoryFiles {
 };
 
 // One damaged file must not hide years of history. A name that leads nowhere is a slip, though.
-HistoryFiles readHistory(const Arguments& arguments) {
-  const RowFilter filter(arguments.text("benchmark_filter"));
+HistoryFiles readHistory(const Arguments& arguments, const Thresholds& thresholds) {
+  JudgedRows judged(arguments);
   const auto files = distinctResultFiles(arguments.operands());
   ResultQueue results(files);
   HistoryFiles history;
   for (std::size_t index = 0; index < files.size(); ++index) {
     try {
-      Run run{files[index].string(), results.next()};
+      Run run{files[index].string(), judged.of(results.next())};
       run.time = parseTimestamp(run.result.fact("date"));
-      filter.narrow(run.result);
       history.runs.push_back(std::move(run));
     } catch (const InputError& error) {
       std::error_code unreachable;
@@ -41,6 +35,7 @@ HistoryFiles readHistory(const Arguments& arguments) {
     }
   }
   if (history.runs.empty()) throw InputError(history.unreadable.front().reason);
+  judged.requireMatches(thresholds);
   return history;
 }
 
@@ -48,20 +43,9 @@ ExitCode showTrend(const Arguments& arguments) {
   constexpr int kMostRecent = 1'000'000;
   const TrendRules rules{thresholdsOf(arguments),
                          static_cast<std::size_t>(arguments.wholeNumber("recent", 0, kMostRecent))};
-  const HistoryFiles history = readHistory(arguments);
+  const HistoryFiles history = readHistory(arguments, rules.thresholds);
   Runs runs;
-  std::set<std::string> rows;
-  for (const Run& run : history.runs) {
-    runs.push_back(&run);
-    for (const Row& row : run.result.rows) rows.insert(row.name);
-  }
-  requireKnownRows(rules.thresholds, {rows.begin(), rows.end()});
-  const auto hasNoRow = [](const Run* run) {
-    return run->result.rows.empty() && run->result.omitted.empty();
-  };
-  if (arguments.given("benchmark_filter") && std::all_of(runs.begin(), runs.end(), hasNoRow)) {
-    rejectFilter(arguments.text("benchmark_filter"), runs.front()->file);
-  }
+  for (const Run& run : history.runs) runs.push_back(&run);
 
   Trend trend = findTrend(runs, rules);
   trend.unreadable = history.unreadable;
@@ -86,12 +70,8 @@ const CommandRegistration kTrendCommand({
                "For how many runs a loss gives exit 1. They count from the run at which it could "
                "first be told.",
                "5"},
-              {"benchmark_filter", "REGEX", "The rows to judge. A leading - excludes them."},
-              {"format",
-               "FORMAT",
-               "Format of standard output.",
-               "text",
-               {"text", "markdown", "json", "junit"}}},
+              judgedRowsFlag(),
+              verdictFormatFlag()},
     .examples = {"trend nightly/", "trend nightly/ --threshold=2 --recent=7 --format=junit"},
     .run = showTrend,
     .group = CommandGroup::Comparing,

@@ -41,6 +41,7 @@ RowFilter::RowFilter(const std::string& filter, std::string_view flag) {
 void RowFilter::narrow(Result& result) const {
   std::erase_if(result.rows, [&](const Row& row) { return !matches(row.name); });
   std::erase_if(result.omitted, [&](const Omission& row) { return !matches(row.name); });
+  std::erase_if(result.oddEntries, [&](const OddEntry& row) { return !matches(row.name); });
   std::erase_if(result.summary, [&](const Headline& headline) { return !matches(headline.row); });
   if (result.requested) std::erase_if(*result.requested, [&](auto& row) { return !matches(row); });
 }

@@ -198,6 +198,13 @@ TEST(Comparison, PassesOnlyWhatItHasShown) {
          a.oddEntries = {{"s", "has no usable time"}};
        },
        4},
+      {"a row that neither side can read",
+       [](Result& a, Result& b) {
+         a = runOf({a.rows[0]});
+         a.oddEntries = {{"s/manual_time", "has no usable time"}};
+         b = a;
+       },
+       4},
       {"a row gone from both",
        [](Result& a, Result& b) {
          a.rows.pop_back();
@@ -231,7 +238,7 @@ TEST(Comparison, PassesOnlyWhatItHasShown) {
 TEST(Comparison, LetsNoRunOfTheOldDriverWaterALossDown) {
   const auto run = [](double value, const char* driver) {
     Result result = runOf({steady("r", value), steady("s", 100)});
-    result.context["driver_version"] = driver;
+    result.context = {{"driver_version", driver}, {"date", "2026-03-01T14:05:09"}};
     return result;
   };
   const Runs base = {run(100, "1"), run(100.1, "1"), run(99.9, "1")};

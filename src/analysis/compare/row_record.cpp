@@ -6,6 +6,9 @@
 #include <algorithm>
 #include <functional>
 
+#include "analysis/verdict/identity.hpp"
+#include "results/row_name.hpp"
+
 namespace clgauge {
 namespace {
 
@@ -24,6 +27,10 @@ class RecordList {
         SideRecord& record = of(omission.name).*side;
         if (!record.failed()) record.omission = &omission;
         ++record.omissions;
+      }
+      // Headlines can be unreadable too, and they are not compared.
+      for (const OddEntry& entry : run.oddEntries) {
+        if (briefName(entry.name) != entry.name) of(entry.name);
       }
       if (!run.requested) continue;
       for (const std::string& name : *run.requested) of(name);
@@ -75,39 +82,15 @@ std::string workingSetOf(const Row& row) {
   return row.workingSetBytes == 0 ? "" : formatByteSize(row.workingSetBytes);
 }
 
-// Two processes never give the same figures in the same second.
-bool isSameRun(const Result& one, const Result& other) {
-  const auto isSameRow = [](const Row& a, const Row& b) {
-    return a.name == b.name && a.median == b.median && a.samples == b.samples;
-  };
-  return one.context == other.context && one.complete == other.complete &&
-         one.requested == other.requested && std::ranges::equal(one.rows, other.rows, isSameRow) &&
-         std::ranges::equal(one.omitted, other.omitted, {}, &Omission::status, &Omission::status) &&
-         std::ranges::equal(one.oddEntries, other.oddEntries, {}, &OddEntry::name, &OddEntry::name);
-}
+using Fingerprints = std::set<std::size_t>;
 
-// Each of `runs` once, unless `others` has it.
-std::vector<Result> distinctRuns(const std::vector<Result>& runs,
-                                 const std::vector<Result>& others = {}) {
-  std::vector<Result> kept;
+// Without a date, two sides with equal figures are just that.
+Fingerprints fingerprintsOfDated(const std::vector<Result>& runs) {
+  Fingerprints all;
   for (const Result& run : runs) {
-    const auto isIt = [&](const Result& other) { return isSameRun(run, other); };
-    if (std::ranges::none_of(kept, isIt) && std::ranges::none_of(others, isIt)) kept.push_back(run);
+    if (!run.fact("date").empty()) all.insert(fingerprintOf(run));
   }
-  return kept;
-}
-
-void dropRepeatedPairs(std::vector<Result>& before, std::vector<Result>& after) {
-  for (auto pair = std::min(std::ssize(before), std::ssize(after)) - 1; pair > 0; --pair) {
-    for (std::ptrdiff_t earlier = 0; earlier < pair; ++earlier) {
-      if (!isSameRun(before[pair], before[earlier]) || !isSameRun(after[pair], after[earlier])) {
-        continue;
-      }
-      before.erase(before.begin() + pair);
-      after.erase(after.begin() + pair);
-      break;
-    }
-  }
+  return all;
 }
 
 }  // namespace
@@ -155,10 +138,21 @@ std::vector<RowRecord> recordsOf(const std::vector<Result>& before,
 }
 
 void dropRepeatedRuns(std::vector<Result>& before, std::vector<Result>& after, bool paired) {
-  if (paired) return dropRepeatedPairs(before, after);
+  if (paired) {
+    std::set<std::pair<std::size_t, std::size_t>> seen;
+    for (auto pair = std::min(std::ssize(before), std::ssize(after)) - 1; pair >= 0; --pair) {
+      if (seen.emplace(fingerprintOf(before[pair]), fingerprintOf(after[pair])).second) continue;
+      before.erase(before.begin() + pair);
+      after.erase(after.begin() + pair);
+    }
+    return;
+  }
   for (const auto& [side, other] : {std::pair(&after, &before), {&before, &after}}) {
-    auto own = distinctRuns(*side, *other);
-    *side = own.empty() ? distinctRuns(*side) : std::move(own);
+    Fingerprints seen = fingerprintsOfDated(*other);
+    const auto isShared = [&](const Result& run) { return seen.contains(fingerprintOf(run)); };
+    if (std::ranges::all_of(*side, isShared)) seen.clear();
+    std::erase_if(*side,
+                  [&](const Result& run) { return !seen.insert(fingerprintOf(run)).second; });
   }
 }
 

@@ -169,11 +169,7 @@ class TimelineJudge {
 Runs withoutCopies(const Runs& runs) {
   Runs distinct;
   for (const Runs& copies : groupBy(runs, [](const Run& run) {
-         double sum = 0;
-         for (const Row& row : run.result.rows) sum += row.median;
-         return std::tuple(run.time, run.time ? "" : run.file, identityOf(run.result),
-                           run.result.fact("device_selector"), sum, run.result.omitted.size(),
-                           run.result.complete);
+         return std::tuple(fingerprintOf(run.result), run.time, run.time ? "" : run.file);
        })) {
     distinct.push_back(copies.front());
   }

@@ -1,5 +1,7 @@
 #include "analysis/verdict/identity.hpp"
 
+#include <fmt/format.h>
+
 namespace clgauge {
 
 DeviceId identityOf(const Result& result) {
@@ -20,6 +22,19 @@ DeviceId identityOf(const Result& result) {
 std::string modelOf(const Result& result) {
   const std::string device = result.fact("device_name");
   return device.empty() ? result.fact("executable") : device;
+}
+
+std::size_t fingerprintOf(const Result& result) {
+  const auto [host, onHost] = identityOf(result);
+  std::string all =
+      fmt::format("{} {} {} {} {} {}", result.fact("date"), host, onHost,
+                  result.fact("device_selector"), result.fact("driver_version"), result.complete);
+  for (const Row& row : result.rows) all += fmt::format(" {} {} {}", row.name, row.median, row.cv);
+  for (const Omission& row : result.omitted)
+    all += fmt::format(" {} {}", row.name, nameOf(row.status));
+  for (const OddEntry& entry : result.oddEntries) all += entry.name;
+  if (result.requested) all += std::to_string(result.requested->size());
+  return std::hash<std::string>()(all);
 }
 
 bool isOfCpu(const Result& result) { return result.fact("device_type") == "CPU"; }

@@ -21,6 +21,10 @@ DeviceId identityOf(const Result& result);
 // its program stands in.
 std::string modelOf(const Result& result);
 
+// The same for all copies of one run, whatever their files are called. Two processes never give the
+// same figures in the same second.
+std::size_t fingerprintOf(const Result& result);
+
 bool isOfCpu(const Result& result);
 
 }  // namespace clgauge
