@@ -11,7 +11,7 @@
 namespace clgauge {
 namespace {
 
-std::vector<Result> resultsOf(const Setup& setup) {
+std::vector<Result> resultsOf(const RunGroup& setup) {
   std::vector<Result> results;
   for (const Run* run : setup.runs) {
     if (run->rowsLeftOut == 0) results.push_back(run->result);
@@ -20,7 +20,7 @@ std::vector<Result> resultsOf(const Setup& setup) {
 }
 
 // The device's name goes without saying where both have it.
-Html nameBeside(const Setup& setup, const Setup& other) {
+Html nameBeside(const RunGroup& setup, const RunGroup& other) {
   const bool byQualifier = setup.label.empty() && setup.name == other.name;
   return html("<em>{}</em>",
               byQualifier && !setup.qualifier.empty() ? setup.qualifier : setup.fullName());
@@ -94,7 +94,7 @@ struct PairAnswer {
   bool differs = false;
 };
 
-PairAnswer pairAnswer(const Setup& base, const Setup& other) {
+PairAnswer pairAnswer(const RunGroup& base, const RunGroup& other) {
   const Html baseName = nameBeside(base, other);
   const Html otherName = nameBeside(other, base);
   try {
@@ -109,7 +109,7 @@ PairAnswer pairAnswer(const Setup& base, const Setup& other) {
   }
 }
 
-OpeningAnswer answerForMany(const std::vector<Setup>& setups) {
+OpeningAnswer answerForMany(const std::vector<RunGroup>& setups) {
   constexpr std::size_t kUnfolded = 8;
   std::vector<Html> lines;
   std::size_t differing = 0;
@@ -120,7 +120,7 @@ OpeningAnswer answerForMany(const std::vector<Setup>& setups) {
                          answer.detail, answer.picture));
   }
   const bool anyAlone = std::any_of(setups.begin(), setups.end(),
-                                    [](const Setup& setup) { return setup.runs.size() == 1; });
+                                    [](const RunGroup& setup) { return setup.runs.size() == 1; });
   return {html("Against <em>{}</em>, a change was found in {} of the {} others.",
                setups.front().fullName(), differing, lines.size()),
           html("Open a line to see its rows.{}", anyAlone ? adviceOnSingleRuns() : Html()),

@@ -36,7 +36,7 @@ Html tagOf(Kind kind) {
 // One entry for each cause on each set-up, however many rows and runs it touched.
 class Caveats {
  public:
-  void addRun(const Setup& setup, const Run& run) {
+  void addRun(const RunGroup& setup, const Run& run) {
     const auto add = [&](Kind kind, const std::string& cause, std::string_view row = {}) {
       Extent& extent = extents_[{kind, setup.index, cause}];
       extent.runs.insert(&run);
@@ -61,7 +61,7 @@ class Caveats {
     std::vector<Html> all;
     for (const auto& [key, extent] : extents_) {
       const auto& [kind, index, cause] = key;
-      const Setup& setup = review.setups[index];
+      const RunGroup& setup = review.setups[index];
       Html details;
       if (!extent.rows.empty()) {
         details += html("<p>{}</p>", listed({extent.rows.begin(), extent.rows.end()}));
@@ -79,7 +79,7 @@ class Caveats {
     std::set<const Run*> runs;
   };
 
-  static std::string runsOf(const Extent& extent, const Setup& setup) {
+  static std::string runsOf(const Extent& extent, const RunGroup& setup) {
     const std::string all = counted(setup.runs.size(), "run");
     if (extent.runs.size() == setup.runs.size()) return "In all " + all;
     std::vector<std::string> files;
@@ -106,7 +106,7 @@ std::optional<Html> kernelsCaveat(const Review& review) {
 
 Section caveatsChapter(const Review& review) {
   Caveats caveats;
-  for (const Setup& setup : review.setups) {
+  for (const RunGroup& setup : review.setups) {
     for (const Run* run : setup.runs) caveats.addRun(setup, *run);
   }
   auto entries = caveats.entries(review);

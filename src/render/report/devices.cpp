@@ -11,43 +11,43 @@ namespace {
 
 constexpr std::size_t kMostValues = 3;
 
-std::vector<std::string> valuesOf(const Setup& setup, const char* key) {
+std::vector<std::string> valuesOf(const RunGroup& setup, const char* key) {
   std::set<std::string> values;
   for (const Run* run : setup.runs) values.insert(run->result.fact(key));
   values.erase("");
   return {values.begin(), values.end()};
 }
 
-std::string factOf(const Setup& setup, const char* key) {
+std::string factOf(const RunGroup& setup, const char* key) {
   return listed(valuesOf(setup, key), kMostValues);
 }
 
-std::string modelsOf(const Setup& setup) {
+std::string modelsOf(const RunGroup& setup) {
   std::set<std::string> names;
   for (const Run* run : setup.runs) names.insert(deviceNameOf(*run));
   return listed({names.begin(), names.end()}, kMostValues);
 }
 
-std::string clockOf(const Setup& setup) {
+std::string clockOf(const RunGroup& setup) {
   const std::string measured = factOf(setup, "measured_clock_mhz");
   if (!measured.empty()) return measured + " MHz, measured";
   const std::string reported = factOf(setup, "reported_clock_mhz");
   return reported.empty() ? "" : reported + " MHz, reported";
 }
 
-std::string commonSettingsOf(const Setup& setup) {
+std::string commonSettingsOf(const RunGroup& setup) {
   const auto settings = settingsOf(*setup.runs.front());
   const bool alike = std::all_of(setup.runs.begin(), setup.runs.end(),
                                  [&](const Run* run) { return settingsOf(*run) == settings; });
   return alike ? listed(settings) : "differ between runs";
 }
 
-std::string whenOf(const Setup& setup) {
+std::string whenOf(const RunGroup& setup) {
   const Run& run = *setup.runs.front();
   return setup.runs.size() == 1 && run.time ? formatDateAndTime(*run.time) : periodOf(setup.runs);
 }
 
-std::string sourceOf(const Setup& setup) {
+std::string sourceOf(const RunGroup& setup) {
   if (setup.runs.size() == 1) return setup.runs.front()->file;
   return fmt::format("{} of {}", counted(setup.runs.size(), "run"),
                      counted(devicesOf(setup.runs).size(), "device"));
@@ -61,7 +61,7 @@ Html listOf(const std::vector<std::pair<const char*, std::string>>& facts) {
   return html("<dl>{}</dl>", items);
 }
 
-Html cardOf(const Setup& setup) {
+Html cardOf(const RunGroup& setup) {
   const Html facts = listOf({{"Device", setup.label.empty() ? "" : modelsOf(setup)},
                              {"Platform", factOf(setup, "platform_name")},
                              {"Driver", factOf(setup, "driver_version")},
@@ -80,7 +80,7 @@ Html cardOf(const Setup& setup) {
 
 Section devicesChapter(const Review& review) {
   Html cards;
-  for (const Setup& setup : review.setups) cards += cardOf(setup);
+  for (const RunGroup& setup : review.setups) cards += cardOf(setup);
   return {"devices", "Devices", "", html(R"(<div class="cards filling">{}</div>)", cards)};
 }
 

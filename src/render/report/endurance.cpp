@@ -71,7 +71,7 @@ Html cardsOf(std::string_view name, const std::vector<Trace>& traces) {
 
 Section enduranceChapter(const Review& review) {
   std::map<std::string_view, std::vector<Trace>> tracesByRow;
-  for (const Setup& setup : review.setups) {
+  for (const RunGroup& setup : review.setups) {
     for (const Run* run : setup.runs) {
       for (const Row& row : run->result.rows) {
         if (perWindow(row, kElapsedKey).empty()) continue;

@@ -90,9 +90,9 @@ Annotator headlineUnder(const Review& review, const Sweep& sweep) {
   const auto headline = std::find_if(review.headlines.begin(), review.headlines.end(),
                                      [&](const Measure& one) { return one.key == sweep.metric; });
   if (headline == review.headlines.end() || review.noteOn(sweep.metric).featured) return {};
-  return [&review, headline](Plot& /*plot*/, const std::vector<const Setup*>& setups) {
+  return [&review, headline](Plot& /*plot*/, const std::vector<const RunGroup*>& setups) {
     Html lines;
-    for (const Setup* setup : setups) {
+    for (const RunGroup* setup : setups) {
       const auto& readout = headline->readouts[setup->index];
       if (!readout) continue;
       lines += html("<div>{} <b>{}</b> <small>{}</small></div>",

@@ -23,7 +23,7 @@ std::string provenanceOf(const Measure& measure, const Readout& readout) {
   return text;
 }
 
-Bar barOf(const Review& review, const Measure& measure, const Setup& setup) {
+Bar barOf(const Review& review, const Measure& measure, const RunGroup& setup) {
   const auto& readout = measure.readouts[setup.index];
   if (!readout) return {setup.caption(), setup.absence(measure.key)};
   Bar::Extent extent{readout->value, readout->low, readout->high};
@@ -56,7 +56,7 @@ Html remarkOn(const Measure& measure, const Readout& readout) {
 void addBars(const Review& review, const Measure& measure, const Html& caption,
              std::vector<Bar>& bars) {
   const std::size_t first = bars.size();
-  for (const Setup& setup : review.setups) bars.push_back(barOf(review, measure, setup));
+  for (const RunGroup& setup : review.setups) bars.push_back(barOf(review, measure, setup));
   for (const ReferenceColumn& reference : review.references) {
     const auto value = reference.valueOf(measure);
     if (!value) continue;

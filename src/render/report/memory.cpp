@@ -37,7 +37,7 @@ struct Derived {
 struct Subject {
   const Review& review;
   const Sweep& sweep;
-  const Setup& setup;
+  const RunGroup& setup;
 
   std::optional<Derived> derived(const std::string& key) const {
     for (const Measure& measure : review.headlines) {
@@ -173,10 +173,10 @@ constexpr auto kCharts = std::to_array<Chart>({{charts::kCacheLevels, readStairc
 
 // The marks are those of the first set-up that has any figures; all get their figures.
 Annotator annotatorOf(const Review& review, const Sweep& sweep, const Chart& chart) {
-  return [&](Plot& plot, const std::vector<const Setup*>& setups) {
+  return [&](Plot& plot, const std::vector<const RunGroup*>& setups) {
     if (chart.kind == charts::kRoofs || !sweep.unit.isRate()) plot.y.scale = Scale::Logarithmic;
     Html under;
-    for (const Setup* setup : setups) {
+    for (const RunGroup* setup : setups) {
       const Reading reading = chart.read({review, sweep, *setup});
       if (reading.figures.empty()) continue;
       if (under.empty()) {
@@ -195,10 +195,10 @@ Annotator annotatorOf(const Review& review, const Sweep& sweep, const Chart& cha
 }
 
 // Levels and roofs belong to a device, so only its own drivers and settings share a plot.
-std::vector<std::vector<Setup>> byDevice(const std::vector<Setup>& setups) {
-  std::vector<std::vector<Setup>> devices;
+std::vector<std::vector<RunGroup>> byDevice(const std::vector<RunGroup>& setups) {
+  std::vector<std::vector<RunGroup>> devices;
   std::map<std::string, std::size_t> places;
-  for (const Setup& setup : setups) {
+  for (const RunGroup& setup : setups) {
     const auto [place, isNew] = places.try_emplace(setup.name, devices.size());
     if (isNew) devices.emplace_back();
     devices[place->second].push_back(setup);

@@ -16,7 +16,7 @@ constexpr std::string_view kBuildPrefix = "build_";
 using KernelRows = std::vector<const Measure*>;
 
 // From the best down. Rows that the set-up lacks come last.
-KernelRows rankedFor(const Setup& setup, KernelRows rows) {
+KernelRows rankedFor(const RunGroup& setup, KernelRows rows) {
   std::stable_sort(rows.begin(), rows.end(), [&](const Measure* one, const Measure* other) {
     const auto& first = one->readouts[setup.index];
     const auto& second = other->readouts[setup.index];
@@ -35,7 +35,7 @@ std::string settingOf(const Measure& row) {
 
 Html bestRowsOf(const Review& review, const KernelRows& rows) {
   Html lines;
-  for (const Setup& setup : review.setups) {
+  for (const RunGroup& setup : review.setups) {
     const Measure& best = *rankedFor(setup, rows).front();
     const auto& readout = best.readouts[setup.index];
     if (!readout) continue;

@@ -7,7 +7,7 @@ namespace {
 
 Html cardOf(const Review& review, const ShareMeasure& share) {
   std::vector<Bar> bars;
-  for (const Setup& setup : review.setups) {
+  for (const RunGroup& setup : review.setups) {
     const auto& readout = share.fractions.readouts[setup.index];
     if (!readout) continue;
     bars.push_back({review.captionOf(setup),

@@ -13,10 +13,10 @@ namespace clgauge {
 namespace {
 
 // Those of its settings that some set-up of the same name lacks.
-std::string ownSettingsOf(const Setup& setup, const std::vector<Setup>& all) {
+std::string ownSettingsOf(const RunGroup& setup, const std::vector<RunGroup>& all) {
   auto settings = settingsOf(*setup.runs.front());
   std::erase_if(settings, [&](const std::string& setting) {
-    return std::all_of(all.begin(), all.end(), [&](const Setup& other) {
+    return std::all_of(all.begin(), all.end(), [&](const RunGroup& other) {
       if (other.fullName() != setup.fullName()) return true;
       const auto theirs = settingsOf(*other.runs.front());
       return std::find(theirs.begin(), theirs.end(), setting) != theirs.end();
@@ -26,15 +26,15 @@ std::string ownSettingsOf(const Setup& setup, const std::vector<Setup>& all) {
 }
 
 // Adds the trait to the qualifiers of set-ups that still look alike, where they differ in it.
-void tellApart(std::vector<Setup>& setups,
-               const std::function<std::string(const Setup&)>& traitOf) {
+void tellApart(std::vector<RunGroup>& setups,
+               const std::function<std::string(const RunGroup&)>& traitOf) {
   std::vector<std::string> traits;
   std::map<std::string, std::set<std::string>> traitsByName;
-  for (const Setup& setup : setups) {
+  for (const RunGroup& setup : setups) {
     traits.push_back(traitOf(setup));
     traitsByName[setup.fullName()].insert(traits.back());
   }
-  for (Setup& setup : setups) {
+  for (RunGroup& setup : setups) {
     const std::string& trait = traits[setup.index];
     if (trait.empty() || traitsByName[setup.fullName()].size() < 2) continue;
     setup.qualifier += (setup.qualifier.empty() ? "" : ", ") + trait;
@@ -42,30 +42,30 @@ void tellApart(std::vector<Setup>& setups,
 }
 
 // The most telling traits come first.
-void qualify(std::vector<Setup>& setups) {
-  tellApart(setups, [](const Setup& setup) { return driverNameOf(*setup.runs.front()); });
-  tellApart(setups, [&](const Setup& setup) { return ownSettingsOf(setup, setups); });
+void qualify(std::vector<RunGroup>& setups) {
+  tellApart(setups, [](const RunGroup& setup) { return driverNameOf(*setup.runs.front()); });
+  tellApart(setups, [&](const RunGroup& setup) { return ownSettingsOf(setup, setups); });
   for (const char* key : {"platform_name", "device_name", "host_name", "device_selector"}) {
-    tellApart(setups, [&](const Setup& setup) { return setup.runs.front()->result.fact(key); });
+    tellApart(setups, [&](const RunGroup& setup) { return setup.runs.front()->result.fact(key); });
   }
-  tellApart(setups, [](const Setup& setup) { return setup.runs.front()->file; });
+  tellApart(setups, [](const RunGroup& setup) { return setup.runs.front()->file; });
 }
 
 }  // namespace
 
-std::string Setup::fullName() const {
+std::string RunGroup::fullName() const {
   if (!label.empty()) return label;
   return qualifier.empty() ? name : fmt::format("{} ({})", name, qualifier);
 }
 
-Html Setup::caption() const {
+Html RunGroup::caption() const {
   if (!label.empty()) return html("{}{}", marker(index), label);
   const Html named = html("{}{}", marker(index), name);
   return qualifier.empty() ? named
                            : named + html(R"( <small class="qualifier">{}</small>)", qualifier);
 }
 
-Html Setup::absence(const std::string& key) const {
+Html RunGroup::absence(const std::string& key) const {
   bool unsupported = false;
   for (const Run* run : runs) {
     for (const Omission& omission : run->result.omitted) {
@@ -77,7 +77,7 @@ Html Setup::absence(const std::string& key) const {
   return unsupported ? tag("unsupported") : html("<small>not measured</small>");
 }
 
-bool Setup::failedAt(const std::string& row) const {
+bool RunGroup::failedAt(const std::string& row) const {
   return std::any_of(runs.begin(), runs.end(),
                      [&](const Run* run) { return hasFailed(run->result, row); });
 }
@@ -108,13 +108,13 @@ Review::Review(const std::vector<Run>& all, const std::vector<MetricNote>& notes
 std::vector<Runs> Review::groups() const {
   std::vector<Runs> all;
   all.reserve(setups.size());
-  for (const Setup& setup : setups) all.push_back(setup.runs);
+  for (const RunGroup& setup : setups) all.push_back(setup.runs);
   return all;
 }
 
 bool Review::isLabelled() const {
   return std::any_of(setups.begin(), setups.end(),
-                     [](const Setup& setup) { return !setup.label.empty(); });
+                     [](const RunGroup& setup) { return !setup.label.empty(); });
 }
 
 std::vector<Measure> Review::featured(const std::vector<Runs>& groups) const {

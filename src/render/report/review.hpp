@@ -13,7 +13,7 @@ namespace clgauge {
 
 // What the report sets side by side: one run, the runs of one label, or those of a model and
 // driver.
-struct Setup {
+struct RunGroup {
   Runs runs;
   std::size_t index = 0;  // its place among the readouts, and its ink
   std::string name;       // the device's, shortened
@@ -41,14 +41,16 @@ class Review {
   const MetricNote& noteOn(const std::string& key) const;
 
   // For a bar: empty where there is no other set-up to tell it from.
-  Html captionOf(const Setup& setup) const { return setups.size() > 1 ? setup.caption() : Html(); }
+  Html captionOf(const RunGroup& setup) const {
+    return setups.size() > 1 ? setup.caption() : Html();
+  }
 
   std::vector<Runs> groups() const;  // each set-up's runs
-  const Setup& setupOf(const Run& run) const { return setups[setupsByRun_.at(&run)]; }
+  const RunGroup& setupOf(const Run& run) const { return setups[setupsByRun_.at(&run)]; }
   bool isLabelled() const;
 
   Runs runs;
-  std::vector<Setup> setups;
+  std::vector<RunGroup> setups;
   std::vector<Measure> headlines;  // with a readout for each set-up
   std::vector<Measure> rows;       // likewise
   std::size_t runsBehindRows = 0;  // fewer than all where RowBudget left rows out

@@ -17,7 +17,7 @@ constexpr double kLogarithmicY = 30;
 
 // The part of a sweep that fits in one plot without two curves looking alike.
 struct Panel {
-  std::vector<const Setup*> setups;
+  std::vector<const RunGroup*> setups;
   std::vector<const Sweep::Series*> series;
 };
 
@@ -31,7 +31,7 @@ std::vector<std::vector<const Item*>> batchesOf(const std::vector<Item>& items, 
   return batches;
 }
 
-std::vector<Plot::Point> pointsOf(const Sweep::Series& series, const Setup& setup) {
+std::vector<Plot::Point> pointsOf(const Sweep::Series& series, const RunGroup& setup) {
   std::vector<Plot::Point> points;
   for (const auto& [at, row] : series.steps) {
     const auto& readout = row->readouts[setup.index];
@@ -54,7 +54,7 @@ bool spans(const Plot& plot, double Plot::Point::*side, double ratio) {
 // Only where one peak holds for everything in the plot.
 std::vector<Plot::Rule> peakOf(const Panel& panel) {
   std::optional<Peak> peak;
-  for (const Setup* setup : panel.setups) {
+  for (const RunGroup* setup : panel.setups) {
     for (const Sweep::Series* series : panel.series) {
       for (const Sweep::Step& step : series->steps) {
         const auto& readout = step.row->readouts[setup->index];
@@ -79,7 +79,7 @@ Html cardOf(const Review& review, const Sweep& sweep, const Panel& panel,
   Plot plot{.description = fmt::format("{} against {}", sweep.metric, sweep.parameter),
             .levels = peakOf(panel)};
   Html legend;
-  for (const Setup* setup : panel.setups) {
+  for (const RunGroup* setup : panel.setups) {
     const std::size_t before = plot.curves.size();
     for (std::size_t index = 0; index < panel.series.size(); ++index) {
       auto points = pointsOf(*panel.series[index], *setup);
@@ -108,7 +108,7 @@ Html cardOf(const Review& review, const Sweep& sweep, const Panel& panel,
 
 }  // namespace
 
-Html sweepCards(const Review& review, const Sweep& sweep, const std::vector<Setup>& setups,
+Html sweepCards(const Review& review, const Sweep& sweep, const std::vector<RunGroup>& setups,
                 const Annotator& annotate) {
   Html cards;
   for (const auto& series : batchesOf(sweep.series, review.setups.size() == 1 ? kInks : kDashes)) {

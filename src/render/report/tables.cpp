@@ -6,7 +6,7 @@
 namespace clgauge {
 namespace {
 
-Html cellOf(const Measure& measure, const Setup& setup, bool leads) {
+Html cellOf(const Measure& measure, const RunGroup& setup, bool leads) {
   const auto& readout = measure.readouts[setup.index];
   if (!readout) return setup.absence(measure.key);
   const Html figure = html("{}", formatFigure(readout->value));
@@ -25,7 +25,7 @@ Html tableOf(const Review& review, const char* heading, const std::vector<Measur
   auto references = review.references;
   std::erase_if(references, [&](const ReferenceColumn& one) { return !one.coversAny(measures); });
   Table table{.columns = {{heading}}};
-  for (const Setup& setup : review.setups) {
+  for (const RunGroup& setup : review.setups) {
     table.columns.push_back(
         {.title = setup.caption().markup, .align = Table::Align::Right, .isMarkup = true});
   }
@@ -39,7 +39,7 @@ Html tableOf(const Review& review, const char* heading, const std::vector<Measur
     const auto leader = measure.leader();
     std::vector<Table::Cell> cells = {
         html("{} <small>{}</small>", keyOf(measure.key), measure.unit.name)};
-    for (const Setup& setup : review.setups)
+    for (const RunGroup& setup : review.setups)
       cells.emplace_back(cellOf(measure, setup, leader == setup.index));
     for (const ReferenceColumn& reference : references)
       cells.emplace_back(cellOf(measure, reference));
