@@ -1,5 +1,6 @@
 #include "user_program.hpp"
 
+#include <fcntl.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -11,7 +12,9 @@
 #include "compiler_wait.hpp"
 #include "device/query.hpp"
 #include "driver_signature.hpp"
+#include "kernel_file/build_options.hpp"
 #include "kernel_file/spirv.hpp"
+#include "system/files.hpp"
 
 namespace clgauge {
 namespace {
@@ -21,6 +24,15 @@ void requireSpirv(const cl::Device& device) {
   const DriverCall call("clGetDeviceInfo");
   if (ask(clGetDeviceInfo, device(), kIlVersion).bytes.find("SPIR-V") != std::string::npos) return;
   throw Unsupported("the driver takes no SPIR-V");
+}
+
+// Some drivers, such as PoCL 3.1, cut an option at a blank even within quotes.
+std::filesystem::path nameWithoutBlanks(const std::filesystem::path& folder) {
+  std::error_code error;
+  if (folder.string().find(' ') == std::string::npos || !is_directory(folder, error)) return folder;
+  static std::map<std::filesystem::path, Descriptor> opened;
+  const Descriptor& descriptor = opened.try_emplace(folder, folder, O_RDONLY).first->second;
+  return fmt::format("/proc/self/fd/{}", descriptor.number());
 }
 
 // The log keeps its lines, which a row's reason cannot. The rows of a sweep mostly share one.
@@ -48,7 +60,8 @@ ProgramSource UserProgram::sourceOf(const KernelLaunch& launch) const {
   if (isInModule(launch)) return {text.spirv, sequence_.options, text.spirv};
   // Some drivers' caches know a program by its text alone, and would miss a header's change.
   const std::string stamp = text.files.empty() ? "" : fmt::format("\n// {}\n", user_.hash());
-  return {text.firstLine + text.code + stamp, sequence_.options, text.code};
+  return {text.firstLine + text.code + stamp,
+          withFoldersRenamed(sequence_.options, nameWithoutBlanks), text.code};
 }
 
 cl::Kernel UserProgram::kernelOf(const KernelLaunch& launch) {
@@ -102,8 +115,9 @@ std::vector<cl::Kernel> UserProgram::coldKernels(const std::string& suffix) {
     const bool inModule = isInModule(launch);
     cl::Program& program = programs[inModule];
     if (program() == nullptr) {
-      const std::string code = disguised(sourceOf(launch).code, suffix);
-      program = buildPatiently([&] { return device_.shared().build(code, sequence_.options); });
+      const ProgramSource source = sourceOf(launch);
+      const std::string code = disguised(source.code, suffix);
+      program = buildPatiently([&] { return device_.shared().build(code, source.options); });
     }
     const DriverCall call("clCreateKernel");
     kernels.emplace_back(program,

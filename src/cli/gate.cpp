@@ -72,9 +72,8 @@ ComparisonRules gateRules(const Arguments& arguments) {
        split(fmt::to_string(fmt::join(arguments.list("fail_on"), ",")), ',')) {
     const std::string verdict(trimmed(item));
     if (std::find(known.begin(), known.end(), verdict) == known.end()) {
-      arguments.reject("fail_on",
-                       fmt::format("a list of {}; did you mean {}?", fmt::join(known, ", "),
-                                   nearestChoice(verdict, known)));
+      arguments.reject("fail_on", fmt::format("a list of {}{}", fmt::join(known, ", "),
+                                              hintFor(verdict, known)));
     }
     rules.inconclusiveFails |= verdict == "inconclusive";
     rules.unpairedFails |= verdict == "unpaired";
@@ -102,9 +101,8 @@ void JudgedRows::requireMatches(const Thresholds& thresholds) const {
   requireKnownRows(thresholds, names);
   const auto matches = [&](const std::string& name) { return filter_.matches(name); };
   if (expression_.empty() || std::ranges::any_of(names, matches)) return;
-  throw InputError(fmt::format(
-      "--benchmark_filter={} matches no row of these files{}", expression_,
-      names.empty() ? "" : fmt::format("; did you mean {}?", nearestFilter(expression_, names))));
+  throw InputError(fmt::format("--benchmark_filter={} matches no row of these files{}", expression_,
+                               hintFor(expression_, names)));
 }
 
 ExitCode announce(const Comparison& comparison, const Arguments& arguments, const Style& style) {

@@ -103,7 +103,7 @@ std::vector<Flag> measuringFlags() {
       {.name = "kernels",
        .value = "FILE|FOLDER",
        .help = "Measure your own kernels. Each is a .cl file that starts with a description, and "
-               "becomes the row user_NAME. Without a filter, only they run.",
+               "becomes the rows user_NAME and build_NAME. Without a filter, only they run.",
        .repeats = true},
       {"dump", "FOLDER",
        "Keep each row's source, build options, build log, program binary, launch geometry and "

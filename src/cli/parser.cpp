@@ -9,6 +9,7 @@
 #include "cli/help.hpp"
 #include "common/text.hpp"
 #include "metric/metric.hpp"
+#include "results/row_filter.hpp"
 #include "supervisor/console.hpp"
 
 namespace clgauge {
@@ -17,8 +18,8 @@ namespace {
 // Throws, since CLI11 2.4 would silently pass over a variable whose value is merely reported bad.
 void requireChoice(const Flag& flag, const std::string& value) {
   if (CLI::IsMember(flag.choices)(value).empty()) return;
-  throw InputError(fmt::format("--{}={} is not one of {}; did you mean {}?", flag.name, value,
-                               fmt::join(flag.choices, ", "), nearestChoice(value, flag.choices)));
+  throw InputError(fmt::format("--{}={} is not one of {}{}", flag.name, value,
+                               fmt::join(flag.choices, ", "), hintFor(value, flag.choices)));
 }
 
 void declare(CLI::App& app, const Flag& flag) {
@@ -56,6 +57,7 @@ std::vector<std::string> wordsToParse(const Command& command,
   }
   for (const Flag& flag : command.flags) longNames.erase(flag.name);
   for (const auto& names : longNames) known.push_back(names.first);
+  if (didYouMean(bare, known).empty()) throw InputError("unknown flag " + name + "; see --help");
   const std::string nearest = nearestChoice(bare, known);
   throw InputError(fmt::format("unknown flag {}; did you mean --{}?", name,
                                longNames.contains(nearest) ? longNames.at(nearest) : nearest));

@@ -112,6 +112,7 @@ std::string didYouMean(std::string_view word, const std::vector<std::string>& ch
   // Two letters that have changed places count as two edits.
   const std::size_t mostEdits = word.size() < 4 ? 1 : std::max<std::size_t>(2, word.size() / 4);
   const bool isNear = editDistance(lowerCase(word), lowerCase(nearest)) <= mostEdits ||
+                      (word.size() == 3 && std::ranges::is_permutation(word, nearest)) ||
                       (word.size() > 3 && containsIgnoringCase(nearest, word));
   return isNear ? "; did you mean '" + printable(nearest) + "'?" : "";
 }

@@ -64,15 +64,21 @@ std::vector<std::filesystem::path> includeFoldersOf(const std::string& options) 
   return folders;
 }
 
-std::string withFoldersBeside(const std::string& options, const std::filesystem::path& folder) {
+std::string withFoldersRenamed(const std::string& options, const FolderRenamer& rename) {
   std::vector<std::string> all = optionsIn(options);
   for (std::string& option : all) {
     const auto given = includeFolderOf(option);
-    std::error_code error;
-    if (!given || !std::filesystem::is_directory(folder / *given, error)) continue;
-    option = includeOption(std::filesystem::absolute(folder / *given).lexically_normal());
+    if (given && rename(*given) != *given) option = includeOption(rename(*given));
   }
   return joinedOptions(all);
+}
+
+std::string withFoldersBeside(const std::string& options, const std::filesystem::path& folder) {
+  return withFoldersRenamed(options, [&](const std::filesystem::path& given) {
+    std::error_code error;
+    if (!std::filesystem::is_directory(folder / given, error)) return given;
+    return std::filesystem::absolute(folder / given).lexically_normal();
+  });
 }
 
 std::string referenceOptions(const std::string& timed, const std::string& own) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -9,6 +10,10 @@ namespace clgauge {
 
 std::string includeOption(const std::filesystem::path& folder);
 std::vector<std::filesystem::path> includeFoldersOf(const std::string& options);
+
+// With each -I folder replaced by what `rename` gives for it.
+using FolderRenamer = std::function<std::filesystem::path(const std::filesystem::path&)>;
+std::string withFoldersRenamed(const std::string& options, const FolderRenamer& rename);
 
 // A relative -I folder that lies in `folder` gets its full path.
 std::string withFoldersBeside(const std::string& options, const std::filesystem::path& folder);

@@ -16,7 +16,8 @@ std::optional<Launch> sameLaunch(const Sizing& a, const Sizing& b) {
     return std::nullopt;
   }
   const double factor = (b.seconds / b.workOf(b.launch)) / (a.seconds / a.workOf(a.launch));
-  if (factor > kLargestFactor || factor < 1 / kLargestFactor) return std::nullopt;
+  const bool canBeSized = b.maxGroups > 1 || b.maxTrips > 1;
+  if (canBeSized && (factor > kLargestFactor || factor < 1 / kLargestFactor)) return std::nullopt;
   if (a.variants.size() < 2 && b.variants.size() < 2) return launch;
   if (launch.variant >= a.variants.size()) return std::nullopt;
   const auto variant = std::find(b.variants.begin(), b.variants.end(), a.variants[launch.variant]);

@@ -58,9 +58,9 @@ std::vector<SelectedRow> selectRows(const std::vector<Metric>& metrics, const st
   if (!rows.empty()) return rows;
   std::vector<std::string> choices = rowNamesOf(metrics);
   choices.emplace_back("all");
-  throw InputError(fmt::format(
-      "--benchmark_filter={} matches no row; did you mean {}? The command 'metrics' lists them all",
-      filter, nearestFilter(filter, choices)));
+  throw InputError(
+      fmt::format("--benchmark_filter={} matches no row (the command 'metrics' lists them all){}",
+                  filter, hintFor(filter, choices)));
 }
 
 std::vector<std::string> doubtsAboutFilter(const std::vector<Metric>& metrics,
@@ -74,8 +74,8 @@ std::vector<std::string> doubtsAboutFilter(const std::vector<Metric>& metrics,
     if (std::any_of(rows.begin(), rows.end(),
                     [&](const std::string& row) { return expression.matches(row); }))
       continue;
-    doubts.push_back(fmt::format("'{}' in --benchmark_filter matches no row; did you mean {}?",
-                                 part, nearestFilter(part, rows)));
+    doubts.push_back(
+        fmt::format("'{}' in --benchmark_filter matches no row{}", part, hintFor(part, rows)));
   }
   return doubts;
 }

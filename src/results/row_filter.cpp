@@ -46,7 +46,7 @@ void RowFilter::narrow(Result& result) const {
   if (result.requested) std::erase_if(*result.requested, [&](auto& row) { return !matches(row); });
 }
 
-std::string nearestFilter(const std::string& filter, const std::vector<std::string>& rows) {
+std::string hintFor(const std::string& filter, const std::vector<std::string>& rows) {
   const bool namesARow = filter.find('/') != std::string::npos;
   std::vector<std::string> choices;
   for (const std::string& row : rows) {
@@ -55,7 +55,8 @@ std::string nearestFilter(const std::string& filter, const std::vector<std::stri
   }
   std::string word = filter;
   std::erase_if(word, [](char letter) { return letter == '^' || letter == '$'; });
-  return nearestChoice(word, choices);
+  if (didYouMean(word, choices).empty()) return {};
+  return "; did you mean " + nearestChoice(word, choices) + '?';
 }
 
 }  // namespace clgauge

@@ -24,8 +24,8 @@ class RowFilter {
   std::function<bool(std::string_view)> matches_;  // keeps <regex> out of this header
 };
 
-// For a filter that matches nothing: the metric that it is nearest to, or if it has a slash, the
-// row.
-std::string nearestFilter(const std::string& filter, const std::vector<std::string>& rows);
+// For a flag's value that matches nothing: "; did you mean x?" for a near miss, or else nothing.
+// Among rows, x is a metric unless the value has a slash.
+std::string hintFor(const std::string& filter, const std::vector<std::string>& rows);
 
 }  // namespace clgauge

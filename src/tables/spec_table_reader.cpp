@@ -74,8 +74,7 @@ std::string metricOf(const TableEntry& entry, const std::string& name, const Met
   if (metrics.contains(name)) return name;
   std::vector<std::string> names;
   for (const auto& known : metrics) names.push_back(known.first);
-  rejectLine(entry.line, "unknown metric {}; did you mean '{}'?", quotedCell(entry.metric),
-             nearestChoice(name, names));
+  rejectLine(entry.line, "unknown metric {}{}", quotedCell(entry.metric), didYouMean(name, names));
 }
 
 Parameter parameterOf(const TableEntry& entry, std::string_view text) {

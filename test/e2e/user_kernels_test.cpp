@@ -243,13 +243,18 @@ TEST_F(KernelsFlag, ALackingExtensionMakesTheRowUnsupported) {
 
 TEST_F(KernelsFlag, ABuildErrorShowsTheLogWithTheUsersFilesAndLines) {
   std::filesystem::create_directory(at("my code"));
-  writeFile(at("my code/lib.cl"), "#include \"step.h\"\nint f(void) { return first; }\n");
+  writeFile(at("my code/lib.cl"),
+            "#include \"step.h\"\nint f(void) { return first; }\n#define MORE \"more.h\"\n#include "
+            "MORE\n");
+  writeFile(at("my code/more.h"), "#error found\n");
   writeFile(at("my code/step.h"), "\n\n#warning heed\nint g(void) { return second; }\n");
-  const Measured measured =
-      run(editedKernel({{"bytes = 8192", "source = 'my code/lib.cl'"}, {"a * x[i]", "a * third"}}));
+  const Measured measured = run(editedKernel({{"bytes = 8192", "source = 'my code/lib.cl'"},
+                                              {"*/", "options = '-I \"my code\"'\n*/"},
+                                              {"a * x[i]", "a * third"}}));
   EXPECT_EQ(measured.exitCode, 1);
-  EXPECT_THAT(measured.errors, AllOf(HasSubstr("my code/lib.cl:2:"), HasSubstr("my code/step.h:4:"),
-                                     HasSubstr("heed"), HasSubstr("k.cl:15:")));
+  EXPECT_THAT(measured.errors,
+              AllOf(HasSubstr("my code/lib.cl:2:"), HasSubstr("my code/step.h:4:"),
+                    HasSubstr("heed"), HasSubstr("more.h:1:"), HasSubstr("k.cl:16:")));
 }
 
 TEST_F(KernelsFlag, ALaunchThatIsDroppedOrCutCannotPass) {

@@ -45,7 +45,7 @@ Advice adviceOnFailure(const Result& result, const Health& health, const std::st
   if (health.rise(&HealthCounts::eccUncorrected) > 0U) {
     return {"the uncorrected ECC errors of this run", "take the card out of service"};
   }
-  if (row.starts_with("user_")) {
+  if (row.starts_with("user_") || row.starts_with("build_")) {
     return {"", "check your kernel and its description; if they are right, try another driver"};
   }
   return {"", fmt::format(

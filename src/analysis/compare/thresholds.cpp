@@ -53,9 +53,8 @@ void Thresholds::requireMatchesAmong(const std::vector<std::string>& rows) const
       return matchesRow(special.rows, special.expression, row);
     };
     if (std::ranges::any_of(rows, matches)) continue;
-    throw InputError(fmt::format("--threshold={}={:g} matches no row; did you mean {}?",
-                                 special.expression, 100 * special.threshold,
-                                 nearestFilter(special.expression, rows)));
+    throw InputError(fmt::format("--threshold={}={:g} matches no row{}", special.expression,
+                                 100 * special.threshold, hintFor(special.expression, rows)));
   }
 }
 
