@@ -11,8 +11,8 @@ args = [
 ]
 
 [parameters]
-W = [1000]
-H = [500]
+W = [500]
+H = [300]
 */
 kernel void blur(read_only image2d_t from, write_only image2d_t to, sampler_t edge) {
   const int2 at = (int2)(get_global_id(0), get_global_id(1));

@@ -246,7 +246,7 @@ TEST_F(KernelsFlag, ABuildErrorShowsTheLogWithTheUsersFilesAndLines) {
   writeFile(at("my code/lib.cl"),
             "#include \"step.h\"\nint f(void) { return first; }\n#define MORE \"more.h\"\n#include "
             "MORE\n");
-  writeFile(at("my code/more.h"), "#error found\n");
+  writeFile(at("my code/more.h"), "#warning found\n");
   writeFile(at("my code/step.h"), "\n\n#warning heed\nint g(void) { return second; }\n");
   const Measured measured = run(editedKernel({{"bytes = 8192", "source = 'my code/lib.cl'"},
                                               {"*/", "options = '-I \"my code\"'\n*/"},

@@ -11,8 +11,8 @@
 namespace clgauge::test {
 namespace {
 
-// Whether a supervisor sees the worker move within `seconds` of a wait that does `step` throughout.
-bool showsLifeWhile(const std::function<void()>& step, double seconds) {
+// Whether a supervisor sees the worker move within `seconds` of its wait.
+bool showsLifeWithin(double seconds) {
   const CallMonitor monitor;
   bool moved = false;
   std::jthread([&] {
@@ -20,7 +20,7 @@ bool showsLifeWhile(const std::function<void()>& step, double seconds) {
     const WallClock clock;
     std::optional<std::uint64_t> atFirst;
     awaitCompiler("clBuildProgram", [&] {
-      step();
+      std::this_thread::sleep_for(std::chrono::milliseconds(1));
       if (!atFirst) atFirst = monitor.changes();
       moved = monitor.changes() != *atFirst;
       return moved || clock.seconds() > seconds;
@@ -30,9 +30,12 @@ bool showsLifeWhile(const std::function<void()>& step, double seconds) {
 }
 
 TEST(CompilerWait, OnlyABusyCompilerHoldsOffTheTimeout) {
-  EXPECT_TRUE(showsLifeWhile([] {}, 30));
-  EXPECT_FALSE(
-      showsLifeWhile([] { std::this_thread::sleep_for(std::chrono::milliseconds(20)); }, 0.2));
+  EXPECT_FALSE(showsLifeWithin(0.3));
+  const std::jthread compiler([](const std::stop_token& stop) {
+    while (!stop.stop_requested()) {
+    }
+  });
+  EXPECT_TRUE(showsLifeWithin(30));
 }
 
 }  // namespace
