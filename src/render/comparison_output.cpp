@@ -30,8 +30,15 @@ std::string intervalText(const RowComparison& row) {
                      percentOfChange(row.interval->high, row.threshold));
 }
 
-std::string figureText(const std::optional<double>& figure) {
-  return figure ? formatFigure(*figure) : "";
+// Both sides take the prefix that fits the larger.
+Prefixed largerFigureOf(const RowComparison& row) {
+  return withFittingPrefix(std::max(row.before, row.after).value_or(0), row.unit);
+}
+
+std::string figureText(const std::optional<double>& figure, const RowComparison& row) {
+  if (!figure) return "";
+  const double larger = *std::max(row.before, row.after);
+  return formatFigure(larger > 0 ? *figure * (largerFigureOf(row).value / larger) : *figure);
 }
 
 Tone toneOf(const RowComparison& row, const ComparisonRules& rules) {
@@ -57,9 +64,9 @@ Table tableOfRows(std::vector<RowComparison> rows, const ComparisonRules& rules)
                {"verdict"}}};
   for (const RowComparison& row : rows) {
     table.add({briefName(row.name),
-               figureText(row.before),
-               figureText(row.after),
-               row.before || row.after ? row.unit.name : "",
+               figureText(row.before, row),
+               figureText(row.after, row),
+               row.before || row.after ? largerFigureOf(row).unit : "",
                changeText(row),
                intervalText(row),
                {std::string(nameOf(row.verdict)), toneOf(row, rules)}},
@@ -140,8 +147,8 @@ std::vector<std::string> notesOf(const RowComparison& row) {
 
 std::string verdictText(const RowComparison& row) {
   if (!row.change) return std::string(nameOf(row.verdict));
-  return fmt::format("{}: {} to {} {}, {}{}{}", nameOf(row.verdict), figureText(row.before),
-                     figureText(row.after), row.unit.name, changeText(row),
+  return fmt::format("{}: {} to {} {}, {}{}{}", nameOf(row.verdict), figureText(row.before, row),
+                     figureText(row.after, row), largerFigureOf(row).unit, changeText(row),
                      row.interval ? ", within " : "", intervalText(row));
 }
 

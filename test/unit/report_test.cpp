@@ -190,8 +190,7 @@ TEST(Report, ShowsOneRun) {
   const Files files = {posedRun()};
   EXPECT_THAT(wordsOf(files, "headlines"), HasSubstr("800.0 GB/s80% of peak 1,000"));
   EXPECT_THAT(wordsOf(files, "ratios"), HasSubstr("strided against read12%"));
-  EXPECT_THAT(wordsOf(files, "other-metrics"),
-              HasSubstr("upload/bytes:1024/pinned:1: 200.0 MB/s"));
+  EXPECT_THAT(wordsOf(files, "other-metrics"), HasSubstr("upload/bytes:1024/pinned:1: 200.0 MB/s"));
   EXPECT_THAT(wordsOf(files, "caveats"), HasSubstr("unsupportedAcme G1no fp64doubles/width:1"));
   EXPECT_EQ(wordsOf(files, "trend") + wordsOf(files, "fleet"), "");
 }
@@ -227,7 +226,7 @@ TEST(Answer, OfTwoRunsIsWhatChangedBeyondNoise) {
   const auto against = [](const clgauge::Run& run) { return wordsOf({posedRun(), run}); };
   EXPECT_THAT(against(newDriver(0.7)),
               AllOf(HasSubstr("driver 11.0 is slower than driver 10.1 in 11 of 11 rows."),
-                    HasSubstr("−30% slower 100.0 → 70.00 GB/s"),
+                    HasSubstr("−30% slower 100.0 GB/s → 70.00 GB/s"),
                     HasSubstr("cannot show the noise between runs")));
   clgauge::Run mixed = newDriver(0.5);
   mixed.result.rows.back() = posedRow("upload/bytes:268435456/pinned:1", 60, units::kGBps);
