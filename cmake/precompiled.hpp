@@ -24,7 +24,9 @@
 
 #include "device/opencl.hpp"
 
-// Never called. It has the compiler instantiate these costly templates here, and not in each file.
+// Never called. It has Clang instantiate these costly templates here, and not in each file. GCC
+// would put that off, and then do it in every file.
+#ifdef __clang__
 template <typename Document>
 std::string useJsonOnce(const std::string& text) {
   Document document = Document::parse(text);
@@ -37,3 +39,4 @@ inline std::string useLibrariesOnce(const std::string& text) {
   return fmt::format("{} {} {}", useJsonOnce<nlohmann::json>(text),
                      useJsonOnce<nlohmann::ordered_json>(text), fmt::join(std::vector{text}, ""));
 }
+#endif
