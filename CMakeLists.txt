@@ -28,10 +28,10 @@ include(cmake/Components.cmake)
 include(cmake/Interception.cmake)
 
 clgauge_component(system src/system USES clgauge_common Threads::Threads ${CMAKE_DL_LIBS})
-clgauge_component(common src/common HOT USES date::date ZLIB::ZLIB ${CLGAUGE_UTFCPP})
-clgauge_component(results src/results HOT USES clgauge_common)
+clgauge_component(common src/common LEVEL -O2 USES date::date ZLIB::ZLIB ${CLGAUGE_UTFCPP})
+clgauge_component(results src/results LEVEL -O2 USES clgauge_common)
 clgauge_component(tables src/tables USES clgauge_results)
-clgauge_component(kernel_file src/kernel_file HOT USES clgauge_tables clgauge_system toml::toml)
+clgauge_component(kernel_file src/kernel_file USES clgauge_tables clgauge_system toml::toml)
 clgauge_component(code src/code USES clgauge_results clgauge_system)
 clgauge_component(vendors src/vendors USES clgauge_tables)
 clgauge_component(analysis src/analysis USES clgauge_vendors clgauge_code Boost::math)
@@ -49,13 +49,17 @@ clgauge_component(ledger src/ledger)
 clgauge_component(capture src/capture
   USES clgauge_supervisor clgauge_kernel_file clgauge_ledger clgauge_embedded_library)
 # Metrics and commands register themselves, so the linker must keep objects that nothing names.
-clgauge_component(metrics bench HOT OBJECT USES clgauge_metric clgauge_analysis clgauge_kernel_file)
+clgauge_component(metrics bench LEVEL -O3 OBJECT
+  USES clgauge_metric clgauge_analysis clgauge_kernel_file)
 clgauge_component(cli src/cli OBJECT USES clgauge_lockstep clgauge_capture CLI11::CLI11)
 
 target_include_directories(clgauge_metrics PUBLIC ${PROJECT_SOURCE_DIR})
 target_compile_definitions(clgauge_results PRIVATE CLGAUGE_VERSION="${PROJECT_VERSION}")
 # test/gpu_programs puts another file in its place.
 set_source_files_properties(bench/support/group_sums.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# These loop over all of a user's data.
+set_source_files_properties(src/kernel_file/contents.cpp src/kernel_file/output_check.cpp PROPERTIES
+  SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 clgauge_embed_kernels(clgauge_device)
 
 add_executable(bench)

@@ -48,7 +48,7 @@ endfunction()
 
 # One library from every .cpp under a folder, so that a new file needs no list edited.
 function(clgauge_component name folder)
-  cmake_parse_arguments(ARG "OBJECT;HOT" "" "USES" ${ARGN})
+  cmake_parse_arguments(ARG "OBJECT" "LEVEL" "USES" ${ARGN})
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${folder}/*.cpp)
   if(ARG_OBJECT)
     add_library(clgauge_${name} OBJECT ${sources})
@@ -56,11 +56,12 @@ function(clgauge_component name folder)
     add_library(clgauge_${name} STATIC ${sources})
   endif()
   target_link_libraries(clgauge_${name} PUBLIC clgauge_headers ${ARG_USES})
-  # Only checks and the reading of many files are worth a full optimisation's build time. Not -O0:
+  # Only checks and the reading of many files are worth a higher LEVEL's build time. Not -O0:
   # the linker would take those slow copies of the library's templates for the whole program.
-  if(NOT ARG_HOT)
-    target_compile_options(clgauge_${name} PRIVATE $<$<CONFIG:Release>:-O1>)
+  if(NOT ARG_LEVEL)
+    set(ARG_LEVEL -O1)
   endif()
+  target_compile_options(clgauge_${name} PRIVATE $<$<CONFIG:Release>:${ARG_LEVEL}>)
   target_precompile_headers(clgauge_${name} REUSE_FROM clgauge_headers)
   clgauge_compile_by_folder(clgauge_${name})
 endfunction()

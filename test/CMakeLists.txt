@@ -28,6 +28,7 @@ function(clgauge_test_executable folder)
   target_link_libraries(${folder}_tests PRIVATE
     clgauge_test_support clgauge_metrics clgauge_capture GTest::gmock_main)
   target_precompile_headers(${folder}_tests REUSE_FROM clgauge_test_support)
+  clgauge_compile_by_folder(${folder}_tests)
 endfunction()
 
 foreach(folder unit e2e)

@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "support/measure.hpp"
+#include "support/three_rows.hpp"
 
 namespace clgauge::test {
 namespace {
@@ -10,15 +10,8 @@ using testing::HasSubstr;
 using testing::IsEmpty;
 using testing::Not;
 
-// Three rows in running order; faults go into the middle one.
-const std::string kBefore = "maxspflops/width:4";
-const std::string kVictim = "gmem_readbw/width:4";
-const std::string kAfter = "ocl_queue/span:round_trip";
-const std::string kThreeRows = filterFor({kBefore, kVictim, kAfter});
-
-Measured withVictim(Environment faults, const Words& flags = {}) {
-  faults.insert({{"KERNEL", "read_tiles"}, {"AT", "3"}});
-  return measure(kThreeRows, withFaults(faults), flags);
+Measured withVictim(const Environment& faults, const Words& flags = {}) {
+  return measure(kThreeRows, inTheVictim(faults), flags);
 }
 
 void expectOnlyTheVictimFailed(const Measured& run, const std::string& reason) {

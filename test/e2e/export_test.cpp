@@ -12,7 +12,7 @@ namespace {
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::Not;
-using Json = nlohmann::json;
+using ParsedJson = nlohmann::json;
 
 std::string exported(const Result& result, std::string_view name) {
   for (const ExportFormat& format : exportFormats()) {
@@ -60,21 +60,21 @@ TEST(Export, MarkdownEscapesEveryText) {
 }
 
 TEST(Export, GithubFilesSplitTheRowsByDirection) {
-  const Json rates = parseStrictJson(exported(posedResult(), "github-rates"));
-  const Json times = parseStrictJson(exported(posedResult(), "github-times"));
+  const ParsedJson rates = parseStrictJson(exported(posedResult(), "github-rates"));
+  const ParsedJson times = parseStrictJson(exported(posedResult(), "github-times"));
   EXPECT_EQ(rates.size() + times.size(), posedResult().rows.size());
   EXPECT_EQ(rates[2]["name"], "read/width:4/manual_time");
   EXPECT_EQ(rates[2]["value"], 800);
-  EXPECT_EQ(times, Json::parse(R"([{"name": "launch/manual_time", "unit": "us", "value": 4,
+  EXPECT_EQ(times, ParsedJson::parse(R"([{"name": "launch/manual_time", "unit": "us", "value": 4,
       "range": "± 0.04", "extra": "Acme G1\ndriver 10.1\n1 GiB, plain"}])"));
 }
 
 TEST(Export, BencherGetsOneUnitAMeasure) {
-  const Json entries = parseStrictJson(exported(posedResult(), "bencher"));
+  const ParsedJson entries = parseStrictJson(exported(posedResult(), "bencher"));
   EXPECT_EQ(entries.size(), posedResult().rows.size());
   EXPECT_EQ(
       entries["launch/manual_time"],
-      Json::parse(R"({"latency": {"value": 4000, "lower_value": 3960, "upper_value": 4040}})"));
+      ParsedJson::parse(R"({"latency": {"value": 4000, "lower_value": 3960, "upper_value": 4040}})"));
   EXPECT_EQ(entries["read/width:4/manual_time"]["gigabytes-per-second"]["value"], 800);
 }
 

@@ -15,7 +15,7 @@ using testing::ContainsRegex;
 using testing::HasSubstr;
 
 // Both programs' values come down to these: no separators, and numbers in decimal.
-Words wordsOf(std::string text) {
+Words wordsIn(std::string text) {
   std::replace(text.begin(), text.end(), ':', ' ');
   Words words;
   std::istringstream stream(text);
@@ -55,14 +55,14 @@ void expectSame(const json& listing, const std::string& name, const std::string&
       name == "CL_DEVICE_LUID_KHR" && listing["CL_DEVICE_LUID_VALID_KHR"] != true;
   const bool theirsFailed = theirs.starts_with('<');
   if (changesByItself || undefined || theirsFailed) return;
-  Words ourWords = wordsOf(flattened(ours));
+  Words ourWords = wordsIn(flattened(ours));
   // clinfo shows this bit for single precision only, even where the driver sets it for others.
   if (name != "CL_DEVICE_SINGLE_FP_CONFIG")
     std::erase(ourWords, "CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT");
   if (ours.is_array() && !ours.empty() && ours[0].is_string()) {
-    EXPECT_THAT(ourWords, areTheFlags(wordsOf(theirs))) << name;
+    EXPECT_THAT(ourWords, areTheFlags(wordsIn(theirs))) << name;
   } else {
-    EXPECT_EQ(ourWords, wordsOf(theirs)) << name;
+    EXPECT_EQ(ourWords, wordsIn(theirs)) << name;
   }
   if (!theirs.empty() && theirs.find_first_not_of("0123456789") == std::string::npos) {
     EXPECT_TRUE(ours.is_number() || ours.is_array()) << name << " is " << ours;

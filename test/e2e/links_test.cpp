@@ -12,12 +12,12 @@ namespace {
 
 namespace fs = std::filesystem;
 
-const fs::path kSource = CLGAUGE_SOURCE_DIR;
+const fs::path kRoot = CLGAUGE_SOURCE_DIR;
 
 std::vector<fs::path> filesUnder(const Words& folders) {
   std::vector<fs::path> files;
   for (const std::string& folder : folders) {
-    for (const auto& entry : fs::recursive_directory_iterator(kSource / folder)) {
+    for (const auto& entry : fs::recursive_directory_iterator(kRoot / folder)) {
       if (entry.is_regular_file()) files.push_back(entry.path());
     }
   }
@@ -56,7 +56,7 @@ TEST(Links, LeadNowhereWithoutTheFileOrTheHeading) {
 
 TEST(Links, OfTheManualResolve) {
   std::vector<fs::path> pages = filesUnder({"docs"});
-  pages.insert(pages.end(), {kSource / "README.md", kSource / "CHANGELOG.md"});
+  pages.insert(pages.end(), {kRoot / "README.md", kRoot / "CHANGELOG.md"});
   std::size_t links = 0;
   for (const fs::path& page : pages) {
     if (page.extension() != ".md") continue;
@@ -77,7 +77,7 @@ TEST(Links, EveryPageThatTheSourcesNameExists) {
       if (line.find("docs/") == std::string::npos) continue;
       for (const std::string& link : allMatches(line, R"((docs/[\w/-]+\.md(#[\w-]+)?))")) {
         ++links;
-        EXPECT_TRUE(leadsSomewhere(kSource / "README.md", link)) << file << " names " << link;
+        EXPECT_TRUE(leadsSomewhere(kRoot / "README.md", link)) << file << " names " << link;
       }
     }
   }

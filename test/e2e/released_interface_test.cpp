@@ -12,7 +12,7 @@
 namespace clgauge::test {
 namespace {
 
-using Json = nlohmann::json;
+using ParsedJson = nlohmann::json;
 using testing::Contains;
 using testing::HasSubstr;
 using testing::IsSupersetOf;
@@ -29,7 +29,7 @@ Words releasedLines(const std::string& name) {
 }
 
 // Each value as its path and its type, such as "/rows[]/name string".
-void collectKeys(const Json& value, const std::string& path, std::set<std::string>& keys) {
+void collectKeys(const ParsedJson& value, const std::string& path, std::set<std::string>& keys) {
   if (!value.is_structured()) {
     keys.insert(path + " " + value.type_name());
     return;
@@ -69,9 +69,9 @@ TEST(ReleasedInterface, EveryCommandTakesEveryFlagAndChoice) {
 
 TEST(ReleasedInterface, EveryRowKeepsItsNameItsUnitAndItsPlace) {
   Words rows;
-  const Json listing = parseStrictJson(runBench({"metrics", "--json"}).output);
-  for (const Json& metric : listing.at("metrics")) {
-    for (const Json& row : metric.at("rows")) {
+  const ParsedJson listing = parseStrictJson(runBench({"metrics", "--json"}).output);
+  for (const ParsedJson& metric : listing.at("metrics")) {
+    for (const ParsedJson& row : metric.at("rows")) {
       rows.push_back(fmt::format("{} {}{}{}", row.at("name").get<std::string>(),
                                  metric.at("unit").get<std::string>(),
                                  row.at("default") == true ? " default" : "",
@@ -107,7 +107,7 @@ TEST(ReleasedInterface, AFilterByAReleasedMetricSelectsNoNewRow) {
 }
 
 TEST(ReleasedInterface, EveryJsonOutputKeepsItsKeysAndTheirTypes) {
-  const Json released = parseStrictJson(readFile(kTestFolder + "released/json-keys.json"));
+  const ParsedJson released = parseStrictJson(readFile(kTestFolder + "released/json-keys.json"));
   for (const auto& [command, wanted] : released.items()) {
     Words words = {"env", "-C", kTestFolder, benchPath()};
     for (const std::string& word : split(command, ' ')) words.push_back(word);
@@ -140,8 +140,8 @@ TEST(ReleasedInterface, TablesOfThatReleaseGiveTheSameFindings) {
       runBench({"check", kH100, "--format=json", "--spec=" + kTestFolder + "released/peaks.csv",
                 "--expect=" + kTestFolder + "released/limits.csv"});
   Words findings;
-  const Json verdict = parseStrictJson(run.output);
-  for (const Json& finding : verdict.at("findings")) {
+  const ParsedJson verdict = parseStrictJson(run.output);
+  for (const ParsedJson& finding : verdict.at("findings")) {
     findings.push_back(finding.at("kind").get<std::string>() + " " + finding.value("metric", ""));
   }
   EXPECT_THAT(findings, testing::UnorderedElementsAre("below_peak maxspflops", "limit gmem_readbw",

@@ -7,7 +7,7 @@
 
 #include "common/text.hpp"
 #include "results/result_reader.hpp"
-#include "support/measure.hpp"
+#include "support/three_rows.hpp"
 
 namespace clgauge::test {
 namespace {
@@ -18,16 +18,7 @@ using testing::HasSubstr;
 using testing::IsEmpty;
 using testing::Not;
 
-const std::string kBefore = "maxspflops/width:4";
-const std::string kVictim = "gmem_readbw/width:4";
-const std::string kAfter = "ocl_queue/span:round_trip";
-const std::string kThreeRows = filterFor({kBefore, kVictim, kAfter});
 const std::string kYesterday = CLGAUGE_SOURCE_DIR "/test/results/format-1-h100.json";
-
-Environment inTheVictim(Environment faults) {
-  faults.insert({{"KERNEL", "read_tiles"}, {"AT", "3"}});
-  return withFaults(faults);
-}
 
 Environment bySignal(int signal) {
   return {{"ACTION", "signal"}, {"SIGNAL", std::to_string(signal)}};

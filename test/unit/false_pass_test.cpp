@@ -51,7 +51,7 @@ Result filtered(Result result, std::string_view rows) {
   return lacking(result, rows);
 }
 
-Result released(Result result) {
+Result asReleased(Result result) {
   result.requested.reset();
   return result;
 }
@@ -113,7 +113,7 @@ std::map<std::string, RunFiles> failingHistories() {
       {"wrong by turns", everyNight([&](int night) { return night % 2 == 1 ? wrong : card(); })},
       {"unsupported", lastNights(1, lacking(card(), "read", OmissionStatus::Unsupported))},
       {"asked for and absent", lastNights(1, lacking(card(), "read"))},
-      {"absent from released files", lastNights(3, released(lacking(card(), "read")))},
+      {"absent from released files", lastNights(3, asReleased(lacking(card(), "read")))},
       {"no device for long", lastNights(9, withoutDevice("node1"))},
       {"a pool", everyNight([](int night) { return onHost(night % 5, night < 17 ? 1 : 0.5); })},
       {"a pool without devices", everyNight([](int night) {
@@ -177,9 +177,9 @@ TEST(FalsePass, TrendRaisesNoFalseAlarm) {
       {"steady", lastNights(0, {})},
       {"renamed", lastNights(3, card(1, {{"device_name", "G1 SXM"}, {"driver_version", "11"}}))},
       {"filtered", lastNights(3, filtered(card(), "upload"))},
-      {"a released file, filtered once", lastNights(1, released(filtered(card(), "upload")))},
+      {"a released file, filtered once", lastNights(1, asReleased(filtered(card(), "upload")))},
       {"weekly rows in released files", everyNight([](int night) {
-         return released(night % 7 == 0 ? card() : filtered(card(), "upload"));
+         return asReleased(night % 7 == 0 ? card() : filtered(card(), "upload"));
        })},
       {"mended", everyNight([](int night) { return night < 9 ? card(0.01, kOnCpu) : card(); })},
       {"a pool", everyNight([](int night) { return onHost(night * night % 7); })},

@@ -16,7 +16,7 @@ namespace {
 using testing::ElementsAre;
 
 DeviceFacts avx2() { return {.type = DeviceType::Cpu, .nativeFloatWidth = 8}; }
-DeviceFacts nvidia() { return {.type = DeviceType::Gpu, .nvidiaCapability = 90}; }
+DeviceFacts hopper() { return {.type = DeviceType::Gpu, .nvidiaCapability = 90}; }
 
 void forEachRow(const std::function<void(const Operation&, const Element&)>& visit) {
   for (const Table* table : {&arithmeticTable(), &logicTable(), &compoundTable(), &narrowingTable(),
@@ -65,7 +65,7 @@ TEST(InstructionTable, HasManyOperationsWithOneRowOfEachName) {
 
 TEST(InstructionTable, ChainsThatCouldBeShortenedHaveOneLinkInATrip) {
   forEachRow([](const Operation& line, const Element& type) {
-    for (const DeviceFacts& facts : {avx2(), nvidia(), DeviceFacts{.type = DeviceType::Gpu}}) {
+    for (const DeviceFacts& facts : {avx2(), hopper(), DeviceFacts{.type = DeviceType::Gpu}}) {
       const ChainLayout layout = chainLayout(facts, type, line.traits.cost, Timing::Throughput);
       const bool mergeable = !type.isReal() || line.name.ends_with("recip") ||
                              line.name.starts_with("min") || line.name.starts_with("max") ||
@@ -88,7 +88,7 @@ TEST(InstructionTable, ChainsStayFiniteAndNormal) {
   forEachRow([](const Operation& line, const Element& type) {
     if (!type.isReal()) return;
     const std::uint32_t links =
-        chainLayout(nvidia(), type, line.traits.cost, Timing::Throughput).links;
+        chainLayout(hopper(), type, line.traits.cost, Timing::Throughput).links;
     ChainModel model(line, type, {.chains = 2, .links = links});
     EXPECT_TRUE(allNormal(type, model.variedResults()));
     EXPECT_TRUE(allNormal(type, model.steadyResults(5000 / links)));

@@ -22,7 +22,7 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using Names = std::vector<std::string>;
 
-Row rowOf(const std::string& name, std::vector<double> samples) {
+Row turnsOf(const std::string& name, std::vector<double> samples) {
   Row row{.name = name, .unit = units::kGBps, .samples = std::move(samples)};
   row.median = medianOf(row.samples);
   row.realTime = 1e6 / row.median;
@@ -45,8 +45,8 @@ struct PosedSides {
     RunPair pair{empty, empty};
     for (const auto& [name, change] : changes) {
       if (round.rows && std::count(round.rows->begin(), round.rows->end(), name) == 0) continue;
-      pair.a.rows.push_back(rowOf(name, {100}));
-      pair.b.rows.push_back(rowOf(name, {100 * (1 + change) * scatter(random, noise)}));
+      pair.a.rows.push_back(turnsOf(name, {100}));
+      pair.b.rows.push_back(turnsOf(name, {100 * (1 + change) * scatter(random, noise)}));
       ++rounds[name];
       ++seconds;
     }
@@ -151,7 +151,7 @@ TEST(TurnTaking, BalancesARandomOrderAndGoesOnWhileItIsNoisy) {
 TEST(Turns, AreComparedOneByOneAlsoFromAFile) {
   const auto sideOf = [](std::vector<double> samples) {
     Result run{.context = {{"clgauge_format", "1"}}, .complete = true};
-    run.rows = {rowOf("r", std::move(samples))};
+    run.rows = {turnsOf("r", std::move(samples))};
     run.rows[0].counters[kTurnCounter] = {1, 2, 3, 4, 5};
     const Result read = parseResult(resultJson(run), "kept");
     return std::vector{read, read};
@@ -226,7 +226,7 @@ Bisection bisectionOf(const std::map<std::string, std::string>& histories, int& 
         if (state == 'w') {
           run.omitted.push_back({.name = name, .code = ReasonCode::WrongResult});
         } else {
-          run.rows.push_back(rowOf(name, {level, state == '?' ? 50 : level}));
+          run.rows.push_back(turnsOf(name, {level, state == '?' ? 50 : level}));
         }
       }
       return run;

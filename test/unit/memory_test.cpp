@@ -25,7 +25,7 @@ using Values = std::vector<double>;
 
 // Latencies in ns from 4 KiB to 1 GiB, as measured. The H100 has a far half of its L2; the two
 // virtual machines show their TLBs, and the Xeon keeps none of its L3.
-const Values kH100 = {19.8, 19.8, 19.8, 19.8, 19.8, 19.8, 19.8, 19.8, 19.8, 19.8, 19.9, 19.9, 83,
+const Values kH100Latencies = {19.8, 19.8, 19.8, 19.8, 19.8, 19.8, 19.8, 19.8, 19.8, 19.8, 19.9, 19.9, 83,
                       145,  145,  145,  145,  145,  145,  145,  145,  145,  145,  145,  145,  150,
                       269,  277,  348,  349,  348,  348,  349,  350,  351,  352,  352};
 const Values kZen3 = {1.8, 1.66, 1.68, 1.84, 1.76, 1.75, 1.74, 4.45, 4.44, 4.45, 4.58, 4.43, 5.28,
@@ -76,7 +76,7 @@ TEST(MemoryLevels, NamesAGpusTwoCachesAndItsMemory) {
   const Values bandwidth = curveOf([](std::uint64_t bytes) {
     return bytes <= 192 * kKiB ? 33000 : bytes <= kMiB ? 12000 : bytes <= 32 * kMiB ? 8100 : 3200;
   });
-  EXPECT_EQ(levelsIn(sweeps(kH100, bandwidth)), (Figures{{"l1_size", 192},
+  EXPECT_EQ(levelsIn(sweeps(kH100Latencies, bandwidth)), (Figures{{"l1_size", 192},
                                                          {"l1_latency", 19.8},
                                                          {"l1_readbw", 33000},
                                                          {"l2_size", 24576},
@@ -144,14 +144,14 @@ TEST(MemoryLevels, ASlopeOrAFlatLineNamesNoCache) {
 }
 
 TEST(MemoryLevels, ASweepCutByMemoryNamesOnlyWhatItPassed) {
-  const Values upTo12MiB(kH100.begin(), kH100.begin() + 24);
+  const Values upTo12MiB(kH100Latencies.begin(), kH100Latencies.begin() + 24);
   EXPECT_THAT(levelsIn(sweeps(upTo12MiB, Values(24, 1000))),
               ElementsAre(Key("l1_latency"), Key("l1_readbw"), Key("l1_size")));
-  EXPECT_FALSE(levelsIn(sweeps(kH100, Values(24, 1000))).contains("l2_readbw"));
+  EXPECT_FALSE(levelsIn(sweeps(kH100Latencies, Values(24, 1000))).contains("l2_readbw"));
 }
 
 TEST(MemoryLevels, ARowThatFailedOrWasFilteredOutLeavesNoFigure) {
-  Result result = sweeps(kH100);
+  Result result = sweeps(kH100Latencies);
   const std::string last = result.rows.back().name;
   result.rows.pop_back();
   EXPECT_THAT(levelsIn(result), IsEmpty());

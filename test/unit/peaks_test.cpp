@@ -37,9 +37,9 @@ DeviceFacts gpu(unsigned units, unsigned mhz, unsigned capability = 0) {
           .nvidiaCapability = capability};
 }
 
-constexpr NvmlFacts kH100{16'896, 1980, 5120, 2619, {5, 16}, 5};
+constexpr NvmlFacts kH100Facts{16'896, 1980, 5120, 2619, {5, 16}, 5};
 
-Machine h100(const NvmlFacts& nvml = kH100) { return {gpu(132, 1980, 90), {.nvml = nvml}, 1978}; }
+Machine h100(const NvmlFacts& nvml = kH100Facts) { return {gpu(132, 1980, 90), {.nvml = nvml}, 1978}; }
 
 Machine posed(const std::string& name) {
   return {posedDevice(name).facts(), posedDevice(name).hardware()};
@@ -137,7 +137,7 @@ TEST(Peaks, ANewArchitectureHasOnlyWhatNvmlGives) {
 }
 
 TEST(Peaks, APartitionIsNotHeldAgainstTheWholeCard) {
-  NvmlFacts nvml = kH100;
+  NvmlFacts nvml = kH100Facts;
   nvml.partitioned = true;
   Machine slice = h100(nvml);
   slice.facts.computeUnits = 16;
