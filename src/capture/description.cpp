@@ -183,7 +183,7 @@ class KernelFileWriter {
     keys.emplace_back("output = true");
     if (request_.mayLaunch)
       keys.push_back("expect = " + dataFile(memory, ".expected.npy", memory.expected));
-    const Tolerance& tolerance = memory.tolerance;
+    const Allowance& tolerance = memory.tolerance;
     if (tolerance.relative > 0)
       keys.push_back(fmt::format("tolerance = {:.2g}", tolerance.relative));
     if (tolerance.absolute > 0)

@@ -23,7 +23,7 @@ struct StudiedMemory {
   bool isOutput = false;
   std::string expected;  // of an output; empty if the launch never finished
   bool isPartial = false;
-  Tolerance tolerance;
+  Allowance tolerance;
 };
 
 struct StudiedLaunch {

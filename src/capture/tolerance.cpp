@@ -163,7 +163,7 @@ std::string Spread::sorted(std::string_view values) const {
 Spread::Fit Spread::fitOf(std::string_view output) const { return Spread(*this).add(output, true); }
 
 Spread::Fit Spread::add(std::string_view output, bool mayReorder) {
-  Tolerance seen = seen_;
+  Allowance seen = seen_;
   const auto note = [&](double magnitude, double move) {
     const double share = kMargin * move / magnitude;
     if (type_.scalar->isReal() && (magnitude >= typical_ || share <= kMostRoundingShare)) {
@@ -173,7 +173,7 @@ Spread::Fit Spread::add(std::string_view output, bool mayReorder) {
     }
   };
   const bool isNear = areNear(expected_, output, note);
-  const Tolerance inOrder = std::exchange(seen, seen_);
+  const Allowance inOrder = std::exchange(seen, seen_);
   if (!isNear && mayReorder && areNear(sorted(expected_), sorted(output), note)) {
     seen_ = seen;
     seen_.unordered = true;
@@ -183,9 +183,9 @@ Spread::Fit Spread::add(std::string_view output, bool mayReorder) {
   return isNear ? Fit::Near : Fit::Far;
 }
 
-Tolerance Spread::tolerance(Precision precision) const {
+Allowance Spread::tolerance(Precision precision) const {
   const ScalarType& scalar = *type_.scalar;
-  Tolerance result = seen_;
+  Allowance result = seen_;
   if (precision == Precision::Coarse) result.absolute = widest_.absolute;
   // A sum that cancels magnifies such a built-in's error as it did the trial's.
   if (precision == Precision::Relaxed) result.absolute *= kMargin;

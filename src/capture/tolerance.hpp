@@ -15,7 +15,7 @@ const ScalarType* realTypeOf(std::string_view bytes, std::string_view unwritten 
 // Moves each ordinary real up or down by one unit in the last place.
 std::string nudged(std::string bytes, const ScalarType& type);
 
-struct Tolerance {
+struct Allowance {
   double relative = 0;
   double absolute = 0;
   bool unordered = false;
@@ -37,7 +37,7 @@ class Spread {
   // Built-ins of limited precision differ more between drivers than any trial on one shows, and the
   // hardware that filters and stores pixels more still.
   enum class Precision { Full, Relaxed, Coarse };
-  Tolerance tolerance(Precision precision) const;
+  Allowance tolerance(Precision precision) const;
 
  private:
   template <typename Visit>
@@ -47,8 +47,8 @@ class Spread {
   ElementType type_;
   std::string_view expected_;
   double typical_ = 0;  // the median magnitude
-  Tolerance widest_;
-  Tolerance seen_;
+  Allowance widest_;
+  Allowance seen_;
 };
 
 }  // namespace clgauge

@@ -72,9 +72,9 @@ TEST(Export, GithubFilesSplitTheRowsByDirection) {
 TEST(Export, BencherGetsOneUnitAMeasure) {
   const ParsedJson entries = parseStrictJson(exported(posedResult(), "bencher"));
   EXPECT_EQ(entries.size(), posedResult().rows.size());
-  EXPECT_EQ(
-      entries["launch/manual_time"],
-      ParsedJson::parse(R"({"latency": {"value": 4000, "lower_value": 3960, "upper_value": 4040}})"));
+  EXPECT_EQ(entries["launch/manual_time"],
+            ParsedJson::parse(
+                R"({"latency": {"value": 4000, "lower_value": 3960, "upper_value": 4040}})"));
   EXPECT_EQ(entries["read/width:4/manual_time"]["gigabytes-per-second"]["value"], 800);
 }
 

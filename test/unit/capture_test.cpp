@@ -48,7 +48,7 @@ TEST(CapturedTolerance, CoversWhatTheTrialsMovedAndNeverOnePercent) {
     const auto fit =
         spread.add(arrayOf<float>(1000, [&](auto i) { return waveAt(i) + move; }), true);
     EXPECT_EQ(fit == Spread::Fit::Near, move < 0.1) << move;
-    const Tolerance tolerance = spread.tolerance(Spread::Precision::Full);
+    const Allowance tolerance = spread.tolerance(Spread::Precision::Full);
     if (move < 0.1) {
       EXPECT_GE(tolerance.absolute, move);
     }

@@ -23,7 +23,7 @@ using testing::Contains;
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::Not;
-using Runs = std::vector<Result>;
+using Results = std::vector<Result>;
 
 Row rowOf(std::string name, std::vector<double> samples, Unit unit = units::kGBps) {
   Row row{.name = std::move(name), .unit = unit, .samples = std::move(samples)};
@@ -120,12 +120,12 @@ TEST(Comparison, NeedsNoIntervalForAGrossLoss) {
 
 TEST(Comparison, SeesPastOneRunThatIsWorseStill) {
   const auto runs = [](const std::vector<double>& figures) {
-    Runs side;
+    Results side;
     for (const double figure : figures) side.push_back(runOf({steady("r", figure)}));
     return side;
   };
-  const Runs base = runs({100, 100.1, 99.9, 100, 100});
-  const Runs slower = runs({80, 80.1, 79.9, 80, 40});
+  const Results base = runs({100, 100.1, 99.9, 100, 100});
+  const Results slower = runs({80, 80.1, 79.9, 80, 40});
   const RowComparison row = compareRuns(base, slower, {}).rows.at(0);
   EXPECT_EQ(row.verdict, RowVerdict::Regressed);
   EXPECT_NEAR(row.interval.value_or(Interval()).high, -0.2, 0.005);
@@ -241,12 +241,12 @@ TEST(Comparison, LetsNoRunOfTheOldDriverWaterALossDown) {
     result.context = {{"driver_version", driver}, {"date", "2026-03-01T14:05:09"}};
     return result;
   };
-  const Runs base = {run(100, "1"), run(100.1, "1"), run(99.9, "1")};
+  const Results base = {run(100, "1"), run(100.1, "1"), run(99.9, "1")};
   EXPECT_EQ(exitOf(compareRuns(base, {run(100.2, "1"), run(99.8, "1"), run(88, "2")}, {})), 4);
   EXPECT_EQ(exitOf(compareRuns(base, {run(100.2, "1"), run(99.8, "1"), run(100, "2")}, {})), 0);
 
-  Runs before = base;
-  Runs after = {base[0], base[1], run(88, "2"), base[2], run(88, "2")};
+  Results before = base;
+  Results after = {base[0], base[1], run(88, "2"), base[2], run(88, "2")};
   dropRepeatedRuns(before, after, false);
   EXPECT_EQ(after.size(), 1U);
   EXPECT_EQ(exitOf(compareRuns(before, after, {})), 1);
@@ -390,7 +390,7 @@ TEST(ComparisonOutput, PassesOnlyDecidedRowsInJunit) {
               HasSubstr("failures=\"2\""));
 }
 
-// Runs whose figures scatter around a known truth. Noise is the deviation of a logarithm.
+// Results whose figures scatter around a known truth. Noise is the deviation of a logarithm.
 struct Simulation {
   int runsBefore = 1;
   int runsAfter = 1;
@@ -408,8 +408,8 @@ struct Simulation {
     std::mt19937 random(1);
     int count = 0;
     for (int trial = 0; trial < trials; ++trial) {
-      Runs before;
-      Runs after;
+      Results before;
+      Results after;
       for (int round = 0; round < std::max(runsBefore, runsAfter); ++round) {
         const double level = 100 * scatter(random, roundNoise);
         if (round < runsBefore) before.push_back(run(random, level, 1));
@@ -471,9 +471,9 @@ void worsen(Row& row, bool inBase, std::mt19937& random) {
 }
 
 // Worsens, drops or renames a row of one run, cuts the run off, or gives it twice.
-void tamper(Runs& before, Runs& after, bool paired, std::mt19937& random) {
+void tamper(Results& before, Results& after, bool paired, std::mt19937& random) {
   const bool inBase = random() % 2 == 0;
-  Runs& side = inBase ? before : after;
+  Results& side = inBase ? before : after;
   const std::size_t place = random() % side.size();
   std::vector<Row>& rows = side[place].rows;
   const auto how = random() % 8;
@@ -508,8 +508,8 @@ TEST(GateSimulation, NoTamperingTurnsAFailureIntoAPass) {
     };
     const ComparisonRules rules{.paired = trial % 3 == 0};
     const double level = 100 - 2 * upTo(20);
-    Runs before(upTo(10));
-    Runs after(rules.paired ? before.size() : upTo(10));
+    Results before(upTo(10));
+    Results after(rules.paired ? before.size() : upTo(10));
     for (Result& each : before) each = run(100);
     for (Result& each : after) each = run(level);
     if (trial % 6 == 0) before[0].context[std::string(kStoppingKey)] = "verdict";

@@ -25,9 +25,10 @@ using Values = std::vector<double>;
 
 // Latencies in ns from 4 KiB to 1 GiB, as measured. The H100 has a far half of its L2; the two
 // virtual machines show their TLBs, and the Xeon keeps none of its L3.
-const Values kH100Latencies = {19.8, 19.8, 19.8, 19.8, 19.8, 19.8, 19.8, 19.8, 19.8, 19.8, 19.9, 19.9, 83,
-                      145,  145,  145,  145,  145,  145,  145,  145,  145,  145,  145,  145,  150,
-                      269,  277,  348,  349,  348,  348,  349,  350,  351,  352,  352};
+const Values kH100Latencies = {19.8, 19.8, 19.8, 19.8, 19.8, 19.8, 19.8, 19.8, 19.8, 19.8,
+                               19.9, 19.9, 83,   145,  145,  145,  145,  145,  145,  145,
+                               145,  145,  145,  145,  145,  150,  269,  277,  348,  349,
+                               348,  348,  349,  350,  351,  352,  352};
 const Values kZen3 = {1.8, 1.66, 1.68, 1.84, 1.76, 1.75, 1.74, 4.45, 4.44, 4.45, 4.58, 4.43, 5.28,
                       7.1, 10.3, 17.2, 16.8, 17.6, 18.7, 20.1, 20.8, 77,   128,  151,  154,  172,
                       174, 173,  230,  191,  189,  206,  177,  180,  215,  348,  331};
@@ -77,13 +78,13 @@ TEST(MemoryLevels, NamesAGpusTwoCachesAndItsMemory) {
     return bytes <= 192 * kKiB ? 33000 : bytes <= kMiB ? 12000 : bytes <= 32 * kMiB ? 8100 : 3200;
   });
   EXPECT_EQ(levelsIn(sweeps(kH100Latencies, bandwidth)), (Figures{{"l1_size", 192},
-                                                         {"l1_latency", 19.8},
-                                                         {"l1_readbw", 33000},
-                                                         {"l2_size", 24576},
-                                                         {"l2_latency", 145},
-                                                         {"l2_readbw", 8100},
-                                                         {"dram_latency", 349},
-                                                         {"dram_readbw", 3200}}));
+                                                                  {"l1_latency", 19.8},
+                                                                  {"l1_readbw", 33000},
+                                                                  {"l2_size", 24576},
+                                                                  {"l2_latency", 145},
+                                                                  {"l2_readbw", 8100},
+                                                                  {"dram_latency", 349},
+                                                                  {"dram_readbw", 3200}}));
 }
 
 TEST(MemoryLevels, TakesNoTlbForACache) {

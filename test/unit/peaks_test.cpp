@@ -39,7 +39,9 @@ DeviceFacts gpu(unsigned units, unsigned mhz, unsigned capability = 0) {
 
 constexpr NvmlFacts kH100Facts{16'896, 1980, 5120, 2619, {5, 16}, 5};
 
-Machine h100(const NvmlFacts& nvml = kH100Facts) { return {gpu(132, 1980, 90), {.nvml = nvml}, 1978}; }
+Machine h100(const NvmlFacts& nvml = kH100Facts) {
+  return {gpu(132, 1980, 90), {.nvml = nvml}, 1978};
+}
 
 Machine posed(const std::string& name) {
   return {posedDevice(name).facts(), posedDevice(name).hardware()};

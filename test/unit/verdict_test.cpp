@@ -25,11 +25,11 @@ TEST(Verdict, PassesOnlyWhatWasShown) {
 
 TEST(Verdict, OfARunNeedsAMeasuredRow) {
   Result result = posedResult();
-  EXPECT_EQ(verdictOfRun(result).outcome(), Outcome::Passed);
+  EXPECT_EQ(verdictOfRun(result).outcome(), clgauge::Outcome::Passed);
   result.rows.clear();
-  EXPECT_EQ(verdictOfRun(result).outcome(), Outcome::NoAnswer);
+  EXPECT_EQ(verdictOfRun(result).outcome(), clgauge::Outcome::NoAnswer);
   result.omitted.push_back({"read", OmissionStatus::Failed});
-  EXPECT_EQ(verdictOfRun(result).outcome(), Outcome::Failed);
+  EXPECT_EQ(verdictOfRun(result).outcome(), clgauge::Outcome::Failed);
 }
 
 TEST(Identity, SurvivesANewNameAndANewPlatformNumber) {
