@@ -4,7 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "analysis/figures/readouts.hpp"
+#include "analysis/figures/measures.hpp"
 #include "common/json.hpp"
 #include "common/text.hpp"
 #include "render/export_prometheus.hpp"
@@ -55,10 +55,10 @@ std::string bencherEntries(const Result& result) {
   for (const Row& row : result.rows) {
     const auto [measure, unit] = bencherMeasureOf(row.unit.quantity);
     const double factor = row.unit.scale / unit.scale;
-    const Readout readout = readoutOf(row);
-    entries[printable(row.name)][measure] = {{"value", rounded(readout.value * factor)},
-                                             {"lower_value", rounded(readout.low * factor)},
-                                             {"upper_value", rounded(readout.high * factor)}};
+    const GroupFigure figure = groupFigureOf(row);
+    entries[printable(row.name)][measure] = {{"value", rounded(figure.value * factor)},
+                                             {"lower_value", rounded(figure.low * factor)},
+                                             {"upper_value", rounded(figure.high * factor)}};
   }
   return entries.dump(2) + '\n';
 }

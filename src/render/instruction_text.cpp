@@ -7,7 +7,7 @@
 #include <set>
 
 #include "analysis/figures/instruction_grid.hpp"
-#include "analysis/figures/readouts.hpp"
+#include "analysis/figures/measures.hpp"
 #include "render/escape.hpp"
 #include "render/table.hpp"
 
@@ -20,7 +20,7 @@ struct GridTable {
   std::string legend;
 };
 
-std::optional<double> perCycleOf(const Row& row) { return readoutOf(row).perCycle; }
+std::optional<double> perCycleOf(const Row& row) { return groupFigureOf(row).perCycle; }
 
 std::vector<const Row*> measuredRows(const InstructionGrid& grid, const Result& result) {
   std::vector<const Row*> rows;

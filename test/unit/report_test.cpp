@@ -120,11 +120,11 @@ TEST(Sweeps, FollowTheLongestWholeNumberParameter) {
   EXPECT_EQ(sweeps[2].series[0].steps[0].at, 8);
 }
 
-TEST(Readouts, PoolRunsInOneUnit) {
+TEST(Measures, PoolRunsInOneUnit) {
   Files files = {posedRun(1), posedRun(2), posedRun(4)};
   files[1].result.summary[2].unit = units::kNanoseconds;
   files[1].result.summary[2].value = 2000;
-  const Readout launch = *headlineMeasures({pointersTo(files)})[2].readouts[0];
+  const GroupFigure launch = *headlineMeasures({pointersTo(files)})[2].figures[0];
   EXPECT_DOUBLE_EQ(launch.value, 2);
   EXPECT_EQ(launch.low, 1);
   EXPECT_EQ(launch.high, 4);

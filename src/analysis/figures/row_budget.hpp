@@ -4,7 +4,7 @@
 #include <set>
 #include <string>
 
-#include "analysis/figures/readouts.hpp"
+#include "analysis/figures/measures.hpp"
 #include "analysis/verdict/identity.hpp"
 
 namespace clgauge {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "analysis/figures/readouts.hpp"
+#include "analysis/figures/measures.hpp"
 
 namespace clgauge {
 

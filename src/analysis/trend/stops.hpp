@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "analysis/figures/readouts.hpp"
+#include "analysis/figures/measures.hpp"
 
 // Tells whether a timeline still gets runs. A device that broke leaves no result that says so.
 namespace clgauge {

@@ -3,7 +3,7 @@
 #include <map>
 #include <vector>
 
-#include "analysis/figures/readouts.hpp"
+#include "analysis/figures/measures.hpp"
 
 // Sorts a heap of runs into the sequences in which a step has a meaning.
 namespace clgauge {

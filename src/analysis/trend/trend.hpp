@@ -6,7 +6,7 @@
 
 #include "analysis/compare/context_changes.hpp"
 #include "analysis/compare/thresholds.hpp"
-#include "analysis/figures/readouts.hpp"
+#include "analysis/figures/measures.hpp"
 #include "analysis/trend/stops.hpp"
 #include "analysis/verdict/verdict.hpp"
 

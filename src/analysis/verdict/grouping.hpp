@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "analysis/figures/readouts.hpp"
+#include "analysis/figures/measures.hpp"
 
 // Which of a heap of runs belong side by side, which follow one another, and which form a fleet.
 namespace clgauge {

@@ -24,7 +24,7 @@ double shortfallOf(const Review& review, const Run& run, const std::string& key)
   const Headline* own = run.result.findHeadline(key);
   for (const Measure& measure : review.headlines) {
     if (own == nullptr || measure.key != key || measure.unit != own->unit) continue;
-    const auto& median = measure.readouts[review.setupOf(run).index];
+    const auto& median = measure.figures[review.setupOf(run).index];
     if (median && own->value > 0) return measure.advantage(median->value, own->value);
   }
   return 1;

@@ -14,20 +14,20 @@ constexpr std::size_t kMostShown = 12;
 struct Reach {
   std::string key;
   Unit unit;
-  Readout readout;
+  GroupFigure figure;
   Peak peak;
 
-  double share() const { return readout.value / peak.value; }
+  double share() const { return figure.value / peak.value; }
 };
 
 // A figure that may come from cache says nothing of the memory's peak.
 std::vector<Reach> reachesOf(const Review& review) {
   std::vector<Reach> reaches;
   for (const Measure& measure : review.featured(review.groups())) {
-    const auto& readout = measure.readouts.front();
-    if (!readout || !readout->peak || readout->peak->value <= 0) continue;
-    if (readout->mayFitCache || !measure.unit.isRate()) continue;
-    reaches.push_back({measure.key, measure.unit, *readout, *readout->peak});
+    const auto& figure = measure.figures.front();
+    if (!figure || !figure->peak || figure->peak->value <= 0) continue;
+    if (figure->mayFitCache || !measure.unit.isRate()) continue;
+    reaches.push_back({measure.key, measure.unit, *figure, *figure->peak});
   }
   const auto isMain = [&](const Reach& reach) { return review.noteOn(reach.key).featured; };
   if (std::any_of(reaches.begin(), reaches.end(), isMain)) {
@@ -62,12 +62,12 @@ Html sentenceOn(const std::vector<Reach>& reaches) {
 Html sentenceWithoutPeaks(const Review& review) {
   const auto measures = review.featured(review.groups());
   if (measures.empty()) return html("Nothing was measured.");
-  const auto& readout = measures.front().readouts.front();
-  if (measures.size() > 1 || !readout) {
+  const auto& figure = measures.front().figures.front();
+  if (measures.size() > 1 || !figure) {
     return html("None of these figures can be set against a theoretical peak.");
   }
   return html("{} is {}, and cannot be set against a theoretical peak.",
-              keyOf(measures.front().key), quantity(readout->value, measures.front().unit));
+              keyOf(measures.front().key), quantity(figure->value, measures.front().unit));
 }
 
 Html checkOn(const Review& review) {
@@ -95,12 +95,12 @@ Html peaksPicture(const Review& review) {
     const double bound = reach.peak.value;
     lines.push_back(
         {nameOf(review, reach.key),
-         shareBar({reach.share(), reach.readout.low / bound, reach.readout.high / bound, 1},
+         shareBar({reach.share(), reach.figure.low / bound, reach.figure.high / bound, 1},
                   std::max(1.0, reaches.front().share()), isFaulted ? Tone::Bad : Tone::Plain),
          html("{}", percent(reach.share())),
          html(R"(<span title="{}: {}">{} of {} {}</span>{})", nameOfPeak(reach.peak),
-              reach.peak.source, formatFigure(reach.readout.value), formatFigure(bound),
-              reach.unit.name, doubtsAbout(reach.readout))});
+              reach.peak.source, formatFigure(reach.figure.value), formatFigure(bound),
+              reach.unit.name, doubtsAbout(reach.figure))});
   }
   return draw(lines);
 }

@@ -92,12 +92,12 @@ void markSteps(Plot& plot, const History& history, const Events& events, const M
     if (found == event.steps.end()) continue;
     const Step& step = **found;
     const std::size_t place = places.contains(step.last) ? places.at(step.last) : start;
-    const auto& readout = measure.readouts[place];
-    if (!readout) continue;
+    const auto& figure = measure.figures[place];
+    if (!figure) continue;
     std::string label = percentChange(step.before, step.after);
     if (step.kind == StepKind::Drift) label = "drift " + label;
     if (history.daily) label += " " + whereaboutsOf(*step.first);
-    plot.notes.push_back({history.timeOf(place), readout->value, label, true});
+    plot.notes.push_back({history.timeOf(place), figure->value, label, true});
   }
 }
 
@@ -108,16 +108,16 @@ std::vector<Plot::Curve> curvesOf(const Review& review, const History& history,
   for (std::size_t era = 0; era <= history.changes.size(); ++era) {
     const auto [first, end] = history.stepsOfEra(era);
     for (std::size_t step = first; step < end; ++step) {
-      const auto& readout = measure.readouts[step];
-      if (!readout) continue;
+      const auto& figure = measure.figures[step];
+      if (!figure) continue;
       const double time = history.timeOf(step);
       const std::size_t ink = review.setupOf(*history.steps[step].back()).index;
       Plot::Curve& curve = curves[review.isLabelled() ? ink : era];
       curve.ink = ink;
       curve.points.push_back(
-          {time, readout->value, readout->low, readout->high,
+          {time, figure->value, figure->low, figure->high,
            fmt::format("{}: {}", history.daily ? formatDate(time) : formatDateAndTime(time),
-                       quantity(readout->value, measure.unit))});
+                       quantity(figure->value, measure.unit))});
     }
   }
   std::vector<Plot::Curve> all;
@@ -155,8 +155,8 @@ Html wordsOn(const Event& event, bool namesDevices) {
 
 Html historyCard(const Review& review, const History& history, const Events& events,
                  const Measure& measure) {
-  const auto figures = std::count_if(measure.readouts.begin(), measure.readouts.end(),
-                                     [](const auto& readout) { return readout.has_value(); });
+  const auto figures = std::count_if(measure.figures.begin(), measure.figures.end(),
+                                     [](const auto& figure) { return figure.has_value(); });
   if (figures < 2) return {};
   Plot plot{.description = measure.key + " over time",
             .x = {"", Scale::Time},

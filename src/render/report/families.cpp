@@ -93,11 +93,11 @@ Annotator headlineUnder(const Review& review, const Sweep& sweep) {
   return [&review, headline](Plot& /*plot*/, const std::vector<const RunGroup*>& setups) {
     Html lines;
     for (const RunGroup* setup : setups) {
-      const auto& readout = headline->readouts[setup->index];
-      if (!readout) continue;
+      const auto& figure = headline->figures[setup->index];
+      if (!figure) continue;
       lines += html("<div>{} <b>{}</b> <small>{}</small></div>",
                     review.setups.size() > 1 ? setup->caption() : html("Headline"),
-                    quantity(readout->value, headline->unit), remarkOn(*headline, *readout));
+                    quantity(figure->value, headline->unit), remarkOn(*headline, *figure));
     }
     return html(R"(<div class="readings">{}</div>)", lines);
   };

@@ -12,8 +12,8 @@ namespace {
 bool isShownElsewhere(const Review& review, const Measure& measure) {
   const bool amongFamily = !review.headlines.empty() && !review.noteOn(measure.key).featured;
   return amongFamily || traitsOf(review.metrics, measure.key).isInstruction() ||
-         std::any_of(measure.readouts.begin(), measure.readouts.end(),
-                     [](const auto& readout) { return readout && readout->derived; });
+         std::any_of(measure.figures.begin(), measure.figures.end(),
+                     [](const auto& figure) { return figure && figure->derived; });
 }
 
 // A metric's types share a card.

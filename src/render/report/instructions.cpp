@@ -52,11 +52,11 @@ class Matrix {
   void take(const Measure& row) {
     rows_[row.key] = row;
     unit_ = fmt::format("{}, since not every run has figures per cycle", row.unit.name);
-    for (std::size_t setup = 0; setup < row.readouts.size(); ++setup) {
-      const auto& readout = row.readouts[setup];
-      if (!readout) continue;
-      fastest_[setup] = std::max(fastest_[setup], readout->value);
-      perCycle_ = perCycle_ && readout->perCycle;
+    for (std::size_t setup = 0; setup < row.figures.size(); ++setup) {
+      const auto& figure = row.figures[setup];
+      if (!figure) continue;
+      fastest_[setup] = std::max(fastest_[setup], figure->value);
+      perCycle_ = perCycle_ && figure->perCycle;
     }
   }
 
@@ -152,28 +152,28 @@ class Matrix {
     if (const ReferenceColumn* reference = referenceOf(column.source)) {
       return plain(publishedFigure(row, *reference));
     }
-    if (row.readouts.empty() || !row.readouts[column.source]) {
+    if (row.figures.empty() || !row.figures[column.source]) {
       const bool failed = review_.setups[column.source].failedAt(row.key);
       return plain(failed ? tag("failed", Tone::Bad) : html("<small>n/a</small>"));
     }
-    const Readout& readout = *row.readouts[column.source];
-    const double figure = perCycle_ ? readout.perCycle.value_or(0) : readout.value;
+    const GroupFigure& figure = *row.figures[column.source];
+    const double shown = perCycle_ ? figure.perCycle.value_or(0) : figure.value;
     Html share;
-    if (readout.peak && readout.value > 0) {
-      share = html(R"(<small title="{}">{}</small>)", readout.peak->source,
-                   shareOfPublished(figure, readout.value / readout.peak->value));
+    if (figure.peak && figure.value > 0) {
+      share = html(R"(<small title="{}">{}</small>)", figure.peak->source,
+                   shareOfPublished(shown, figure.value / figure.peak->value));
     }
-    const double length = readout.value > 0 ? 100 * readout.value / fastest_.at(column.source) : 0;
+    const double length = figure.value > 0 ? 100 * figure.value / fastest_.at(column.source) : 0;
     return html(
         R"(<td class="{}" style="--ink:var(--ink{});background-size:{:.0f}% 3px" title="{}. {}">)"
         "{}{}{}</td>",
-        classOf(column), column.source % kInks, length, quantity(readout.value, row.unit),
-        readout.label, gridFigure(figure), doubtsAbout(readout), share);
+        classOf(column), column.source % kInks, length, quantity(figure.value, row.unit),
+        figure.label, gridFigure(shown), doubtsAbout(figure), share);
   }
 
   const Review& review_;
   const InstructionGrid& grid_;
-  std::map<std::string, Measure> rows_;    // with no readouts where nobody measured one
+  std::map<std::string, Measure> rows_;    // with no figures where nobody measured one
   std::map<std::size_t, double> fastest_;  // the greatest figure of each set-up that has any
   std::vector<Column> columns_;
   bool perCycle_ = true;

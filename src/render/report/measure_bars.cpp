@@ -9,8 +9,8 @@ namespace clgauge {
 namespace {
 
 // The parameters that the key does not already give, such as the width that won.
-std::string provenanceOf(const Measure& measure, const Readout& readout) {
-  const std::string_view row = briefName(readout.row);
+std::string provenanceOf(const Measure& measure, const GroupFigure& figure) {
+  const std::string_view row = briefName(figure.row);
   const std::string prefix = measure.key + '/';
   if (!row.starts_with(prefix)) return {};
   std::string text;
@@ -24,33 +24,33 @@ std::string provenanceOf(const Measure& measure, const Readout& readout) {
 }
 
 Bar barOf(const Review& review, const Measure& measure, const RunGroup& setup) {
-  const auto& readout = measure.readouts[setup.index];
-  if (!readout) return {setup.caption(), setup.absence(measure.key)};
-  Bar::Extent extent{readout->value, readout->low, readout->high};
-  if (readout->peak) extent.limit = readout->peak->value;
-  const Prefixed shown = withFittingPrefix(readout->value, measure.unit);
+  const auto& figure = measure.figures[setup.index];
+  if (!figure) return {setup.caption(), setup.absence(measure.key)};
+  Bar::Extent extent{figure->value, figure->low, figure->high};
+  if (figure->peak) extent.limit = figure->peak->value;
+  const Prefixed shown = withFittingPrefix(figure->value, measure.unit);
   return {review.captionOf(setup),
           html("<b>{}</b> <small>{}</small>", formatFigure(shown.value), shown.unit),
-          remarkOn(measure, *readout), setup.index, extent};
+          remarkOn(measure, *figure), setup.index, extent};
 }
 
 }  // namespace
 
-Html remarkOn(const Measure& measure, const Readout& readout) {
+Html remarkOn(const Measure& measure, const GroupFigure& figure) {
   Html remark;
   const auto add = [&](const Html& part) { remark += remark.empty() ? part : html(" · {}", part); };
-  if (readout.peak) {
-    add(html(R"(<span title="{}"><b>{}</b> of {} {}</span>)", readout.peak->source,
-             percent(readout.value / readout.peak->value), nameOfPeak(*readout.peak),
-             formatFigure(readout.peak->value)));
+  if (figure.peak) {
+    add(html(R"(<span title="{}"><b>{}</b> of {} {}</span>)", figure.peak->source,
+             percent(figure.value / figure.peak->value), nameOfPeak(*figure.peak),
+             formatFigure(figure.peak->value)));
   }
   // A narrow range would only crowd the card; the tables have it.
-  if (readout.high - readout.low > 0.025 * readout.value) {
-    add(html("{}–{}", formatFigure(readout.low), formatFigure(readout.high)));
+  if (figure.high - figure.low > 0.025 * figure.value) {
+    add(html("{}–{}", formatFigure(figure.low), formatFigure(figure.high)));
   }
-  const std::string provenance = provenanceOf(measure, readout);
-  if (!provenance.empty()) add(html(R"(<span title="{}">{}</span>)", readout.label, provenance));
-  return remark + doubtsAbout(readout);
+  const std::string provenance = provenanceOf(measure, figure);
+  if (!provenance.empty()) add(html(R"(<span title="{}">{}</span>)", figure.label, provenance));
+  return remark + doubtsAbout(figure);
 }
 
 void addBars(const Review& review, const Measure& measure, const Html& caption,

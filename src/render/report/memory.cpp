@@ -41,11 +41,10 @@ struct Subject {
 
   std::optional<Derived> derived(const std::string& key) const {
     for (const Measure& measure : review.headlines) {
-      const auto& readout = measure.readouts[setup.index];
-      if (measure.key != key || !readout) continue;
+      const auto& figure = measure.figures[setup.index];
+      if (measure.key != key || !figure) continue;
       const double scale = measure.unit.quantity == Quantity::Bytes ? measure.unit.scale : 1;
-      return Derived{readout->value * scale, quantity(readout->value, measure.unit),
-                     readout->readAt};
+      return Derived{figure->value * scale, quantity(figure->value, measure.unit), figure->readAt};
     }
     return std::nullopt;
   }
@@ -55,8 +54,8 @@ struct Subject {
     std::vector<CurvePoint> all;
     for (const Sweep::Series& series : sweep.series) {
       for (const auto& [at, row] : series.steps) {
-        const auto& readout = row->readouts[setup.index];
-        if (readout && readout->value > 0 && at > 0) all.push_back({at, readout->value});
+        const auto& figure = row->figures[setup.index];
+        if (figure && figure->value > 0 && at > 0) all.push_back({at, figure->value});
       }
     }
     std::stable_sort(all.begin(), all.end(), [](auto one, auto other) { return one.x < other.x; });
@@ -66,7 +65,7 @@ struct Subject {
   const Sweep::Step* stepAt(const std::string& row) const {
     for (const Sweep::Series& series : sweep.series) {
       for (const Sweep::Step& step : series.steps) {
-        if (step.row->key == row && step.row->readouts[setup.index]) return &step;
+        if (step.row->key == row && step.row->figures[setup.index]) return &step;
       }
     }
     return nullptr;
@@ -82,7 +81,7 @@ void readLevel(const Subject& subject, const std::string& key, const std::string
   std::string text = level->text;
   if (const Sweep::Step* step = subject.stepAt(level->row)) {
     reading.marks.notes.push_back({step->at, level->value, name, true});
-    const auto cycles = step->row->readouts[subject.setup.index]->perCycle;
+    const auto cycles = step->row->figures[subject.setup.index]->perCycle;
     if (cycles && !subject.sweep.unit.isRate()) text += fmt::format(", {:.0f} cycles", *cycles);
   }
   reading.add(size ? fmt::format("{}, up to {}", name, size->text) : name, text);

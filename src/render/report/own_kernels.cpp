@@ -18,8 +18,8 @@ using KernelRows = std::vector<const Measure*>;
 // From the best down. Rows that the set-up lacks come last.
 KernelRows rankedFor(const RunGroup& setup, KernelRows rows) {
   std::stable_sort(rows.begin(), rows.end(), [&](const Measure* one, const Measure* other) {
-    const auto& first = one->readouts[setup.index];
-    const auto& second = other->readouts[setup.index];
+    const auto& first = one->figures[setup.index];
+    const auto& second = other->figures[setup.index];
     if (!first || !second) return first.has_value() && !second.has_value();
     return one->unit.higherIsBetter() ? first->value > second->value : first->value < second->value;
   });
@@ -37,10 +37,10 @@ Html bestRowsOf(const Review& review, const KernelRows& rows) {
   Html lines;
   for (const RunGroup& setup : review.setups) {
     const Measure& best = *rankedFor(setup, rows).front();
-    const auto& readout = best.readouts[setup.index];
-    if (!readout) continue;
+    const auto& figure = best.figures[setup.index];
+    if (!figure) continue;
     lines += html("<div>{} Best row: {} <b>{}</b></div>", review.captionOf(setup),
-                  keyOf(settingOf(best)), quantity(readout->value, best.unit));
+                  keyOf(settingOf(best)), quantity(figure->value, best.unit));
   }
   return html(R"(<div class="readings">{}</div>)", lines);
 }

@@ -16,11 +16,11 @@ constexpr std::size_t kBins = 48;
 Ranking::Ranking(const Measure& measure, const Runs& fleet, Noise noise)
     : measure_(measure), fleet_(fleet) {
   for (std::size_t device = 0; device < fleet.size(); ++device) {
-    const auto& readout = measure.readouts[device];
-    if (!readout || readout->derived) continue;
+    const auto& figure = measure.figures[device];
+    if (!figure || figure->derived) continue;
     const Headline* headline = fleet[device]->result.findHeadline(measure.key);
     figures_.push_back(
-        {device, readout->value, headline == nullptr ? 0 : headline->cv, !readout->mayFitCache});
+        {device, figure->value, headline == nullptr ? 0 : headline->cv, !figure->mayFitCache});
   }
   std::stable_sort(figures_.begin(), figures_.end(), [&](const auto& one, const auto& other) {
     return measure.unit.higherIsBetter() ? one.value < other.value : one.value > other.value;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "analysis/check/outliers.hpp"
-#include "analysis/figures/readouts.hpp"
+#include "analysis/figures/measures.hpp"
 #include "render/html/plot.hpp"
 
 namespace clgauge {
@@ -9,7 +9,7 @@ namespace clgauge {
 // One figure of every device of a fleet, the worst first. Outliers are those of `bench check`.
 class Ranking {
  public:
-  // `measure` has a readout for each of `fleet`. Both must outlive this.
+  // `measure` has a figure for each of `fleet`. Both must outlive this.
   Ranking(const Measure& measure, const Runs& fleet, Noise noise);
 
   bool empty() const { return outliers_.peers == 0; }

@@ -8,13 +8,13 @@ namespace {
 Html cardOf(const Review& review, const ShareMeasure& share) {
   std::vector<Bar> bars;
   for (const RunGroup& setup : review.setups) {
-    const auto& readout = share.fractions.readouts[setup.index];
-    if (!readout) continue;
+    const auto& figure = share.fractions.figures[setup.index];
+    if (!figure) continue;
     bars.push_back({review.captionOf(setup),
-                    html("<b>{}</b>", percent(readout->value)),
+                    html("<b>{}</b>", percent(figure->value)),
                     {},
                     setup.index,
-                    Bar::Extent{readout->value, readout->low, readout->high, 1}});
+                    Bar::Extent{figure->value, figure->low, figure->high, 1}});
   }
   return card(html("{} <small>against</small> {}", keyOf(share.fractions.key), keyOf(share.of)), "",
               "", draw(bars));

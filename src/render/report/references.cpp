@@ -12,9 +12,9 @@ namespace {
 const SpecLine* lineOf(const ReferenceColumn& column, const Measure& measure) {
   // A headline's row has the parameters that its key leaves out.
   const auto named =
-      std::find_if(measure.readouts.begin(), measure.readouts.end(),
-                   [](const auto& readout) { return readout && !readout->row.empty(); });
-  const std::string& row = named == measure.readouts.end() ? measure.key : (*named)->row;
+      std::find_if(measure.figures.begin(), measure.figures.end(),
+                   [](const auto& figure) { return figure && !figure->row.empty(); });
+  const std::string& row = named == measure.figures.end() ? measure.key : (*named)->row;
   return column.table.lineFor(RowName::parse(row), column.device);
 }
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "analysis/figures/readouts.hpp"
+#include "analysis/figures/measures.hpp"
 #include "analysis/verdict/findings.hpp"
 #include "render/report/references.hpp"
 

@@ -15,7 +15,7 @@ namespace clgauge {
 // driver.
 struct RunGroup {
   Runs runs;
-  std::size_t index = 0;  // its place among the readouts, and its ink
+  std::size_t index = 0;  // its place among the figures, and its ink
   std::string name;       // the device's, shortened
   std::string qualifier;  // what tells it from other set-ups of that name
   std::string label;      // the user's name for it, which stands in for both
@@ -23,7 +23,7 @@ struct RunGroup {
   std::string fullName() const;
   Html caption() const;  // with its marker
 
-  // A tag that says why it has no readout for that headline or row.
+  // A tag that says why it has no figure for that headline or row.
   Html absence(const std::string& key) const;
   bool failedAt(const std::string& row) const;
 };
@@ -51,7 +51,7 @@ class Review {
 
   Runs runs;
   std::vector<RunGroup> setups;
-  std::vector<Measure> headlines;  // with a readout for each set-up
+  std::vector<Measure> headlines;  // with a figure for each set-up
   std::vector<Measure> rows;       // likewise
   std::size_t runsBehindRows = 0;  // fewer than all where RowBudget left rows out
   TraitsByMetric metrics;          // of all runs

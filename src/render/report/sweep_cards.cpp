@@ -34,11 +34,11 @@ std::vector<std::vector<const Item*>> batchesOf(const std::vector<Item>& items, 
 std::vector<Plot::Point> pointsOf(const Sweep::Series& series, const RunGroup& setup) {
   std::vector<Plot::Point> points;
   for (const auto& [at, row] : series.steps) {
-    const auto& readout = row->readouts[setup.index];
-    if (!readout) continue;
-    points.push_back({at, readout->value, readout->low, readout->high,
+    const auto& figure = row->figures[setup.index];
+    if (!figure) continue;
+    points.push_back({at, figure->value, figure->low, figure->high,
                       fmt::format("{}, {}: {}", setup.fullName(), briefName(row->key),
-                                  quantity(readout->value, row->unit))});
+                                  quantity(figure->value, row->unit))});
   }
   return points;
 }
@@ -57,10 +57,10 @@ std::vector<Plot::Rule> peakOf(const Panel& panel) {
   for (const RunGroup* setup : panel.setups) {
     for (const Sweep::Series* series : panel.series) {
       for (const Sweep::Step& step : series->steps) {
-        const auto& readout = step.row->readouts[setup->index];
-        if (!readout) continue;
-        if (!readout->peak || (peak && peak->value != readout->peak->value)) return {};
-        peak = readout->peak;
+        const auto& figure = step.row->figures[setup->index];
+        if (!figure) continue;
+        if (!figure->peak || (peak && peak->value != figure->peak->value)) return {};
+        peak = figure->peak;
       }
     }
   }

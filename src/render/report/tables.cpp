@@ -7,12 +7,12 @@ namespace clgauge {
 namespace {
 
 Html cellOf(const Measure& measure, const RunGroup& setup, bool leads) {
-  const auto& readout = measure.readouts[setup.index];
-  if (!readout) return setup.absence(measure.key);
-  const Html figure = html("{}", formatFigure(readout->value));
-  return html(R"(<span title="{} to {}. {}">{} {}</span>)", formatFigure(readout->low),
-              quantity(readout->high, measure.unit), readout->label, doubtsAbout(*readout),
-              leads ? html("<b>{}</b>", figure) : figure);
+  const auto& figure = measure.figures[setup.index];
+  if (!figure) return setup.absence(measure.key);
+  const Html value = html("{}", formatFigure(figure->value));
+  return html(R"(<span title="{} to {}. {}">{} {}</span>)", formatFigure(figure->low),
+              quantity(figure->high, measure.unit), figure->label, doubtsAbout(*figure),
+              leads ? html("<b>{}</b>", value) : value);
 }
 
 Html cellOf(const Measure& measure, const ReferenceColumn& reference) {

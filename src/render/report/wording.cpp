@@ -124,10 +124,10 @@ Html tag(const std::string& text, Tone tone) {
   return html(R"(<span class="{}">{}</span>)", kClasses.at(static_cast<std::size_t>(tone)), text);
 }
 
-Html doubtsAbout(const Readout& readout) {
+Html doubtsAbout(const GroupFigure& figure) {
   Html tags;
-  if (readout.throttled) tags += html(" {}", tag("throttled", Tone::Warning));
-  if (readout.mayFitCache) tags += html(" {}", tag("may fit in cache", Tone::Warning));
+  if (figure.throttled) tags += html(" {}", tag("throttled", Tone::Warning));
+  if (figure.mayFitCache) tags += html(" {}", tag("may fit in cache", Tone::Warning));
   return tags;
 }
 

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "analysis/figures/readouts.hpp"
+#include "analysis/figures/measures.hpp"
 #include "common/text.hpp"
 #include "render/html/ink.hpp"
 
@@ -37,7 +37,7 @@ Html keyOf(const std::string& key);
 
 Html tag(const std::string& text, Tone tone = Tone::Plain);
 
-// Tags for a readout that may not be the device's true figure, each after a blank.
-Html doubtsAbout(const Readout& readout);
+// Tags for a figure that may not be the device's true figure, each after a blank.
+Html doubtsAbout(const GroupFigure& figure);
 
 }  // namespace clgauge

@@ -19,9 +19,9 @@ struct Run {
 
 using Runs = std::vector<const Run*>;
 
-// A figure and its spread: from the least to the greatest repetition of one run, or median of
-// several runs.
-struct Readout {
+// The figure of a group of runs, and its spread: from the least to the greatest repetition of one
+// run, or median of several runs.
+struct GroupFigure {
   double value = 0;
   double low = 0;
   double high = 0;
@@ -36,7 +36,7 @@ struct Readout {
 };
 
 // Without the repetitions, the spread is one standard deviation each way.
-Readout readoutOf(const Row& row);
+GroupFigure groupFigureOf(const Row& row);
 
 bool hasFailed(const Result& result, const std::string& row);
 
@@ -44,11 +44,11 @@ bool hasFailed(const Result& result, const std::string& row);
 struct Measure {
   std::string key;
   Unit unit = units::kNanoseconds;
-  std::vector<std::optional<Readout>> readouts;  // one a group: the median of its runs
+  std::vector<std::optional<GroupFigure>> figures;  // one a group: the median of its runs
 
   // Of `value` over `other`: above 1 if `value` is the better.
   double advantage(double value, double other) const;
-  // The group whose readout beats all the others by more than their spreads, if two have one.
+  // The group whose figure beats all the others by more than their spreads, if two have one.
   std::optional<std::size_t> leader() const;
 };
 

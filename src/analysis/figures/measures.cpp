@@ -1,4 +1,4 @@
-#include "analysis/figures/readouts.hpp"
+#include "analysis/figures/measures.hpp"
 
 #include <algorithm>
 #include <functional>
@@ -13,45 +13,45 @@ namespace {
 // Runs of one set-up differ by about this much even where their repetitions agree.
 constexpr double kLeastLead = 1.02;
 
-Readout withDeviation(double value, double cv) {
+GroupFigure withDeviation(double value, double cv) {
   return {.value = value, .low = std::max(0.0, value * (1 - cv)), .high = value * (1 + cv)};
 }
 
-Readout readoutOf(const Headline& headline, const Result& result) {
+GroupFigure groupFigureOf(const Headline& headline, const Result& result) {
   const Row* row = headline.derived ? nullptr : result.findRow(headline.row);
-  Readout readout = withDeviation(headline.value, headline.cv);
-  if (row != nullptr && row->unit == headline.unit) readout = readoutOf(*row);
-  readout.value = headline.value;
-  readout.peak = headline.peak;
-  readout.derived = headline.derived;
-  if (headline.derived) readout.readAt = headline.row;
-  return readout;
+  GroupFigure figure = withDeviation(headline.value, headline.cv);
+  if (row != nullptr && row->unit == headline.unit) figure = groupFigureOf(*row);
+  figure.value = headline.value;
+  figure.peak = headline.peak;
+  figure.derived = headline.derived;
+  if (headline.derived) figure.readAt = headline.row;
+  return figure;
 }
 
-Readout scaled(Readout readout, double factor) {
-  for (double* figure : {&readout.value, &readout.low, &readout.high}) *figure *= factor;
-  if (readout.peak) readout.peak->value *= factor;
-  return readout;
+GroupFigure scaled(GroupFigure figure, double factor) {
+  for (double* number : {&figure.value, &figure.low, &figure.high}) *number *= factor;
+  if (figure.peak) figure.peak->value *= factor;
+  return figure;
 }
 
-std::optional<Readout> pooled(const std::vector<Readout>& readouts) {
-  if (readouts.empty()) return std::nullopt;
-  Readout pool = readouts.front();
-  if (readouts.size() == 1) return pool;
+std::optional<GroupFigure> pooled(const std::vector<GroupFigure>& figures) {
+  if (figures.empty()) return std::nullopt;
+  GroupFigure pool = figures.front();
+  if (figures.size() == 1) return pool;
   std::vector<double> values;
   std::vector<double> peaks;
   std::vector<double> perCycle;
-  for (const Readout& readout : readouts) {
-    values.push_back(readout.value);
-    if (readout.peak) {
-      peaks.push_back(readout.peak->value);
-      pool.peak = readout.peak;
+  for (const GroupFigure& figure : figures) {
+    values.push_back(figure.value);
+    if (figure.peak) {
+      peaks.push_back(figure.peak->value);
+      pool.peak = figure.peak;
     }
-    if (readout.perCycle) perCycle.push_back(*readout.perCycle);
-    if (readout.row != pool.row) pool.row.clear();
-    if (readout.label != pool.label) pool.label.clear();
-    pool.throttled |= readout.throttled;
-    pool.mayFitCache |= readout.mayFitCache;
+    if (figure.perCycle) perCycle.push_back(*figure.perCycle);
+    if (figure.row != pool.row) pool.row.clear();
+    if (figure.label != pool.label) pool.label.clear();
+    pool.throttled |= figure.throttled;
+    pool.mayFitCache |= figure.mayFitCache;
   }
   pool.value = medianOf(values);
   pool.low = *std::min_element(values.begin(), values.end());
@@ -64,7 +64,7 @@ std::optional<Readout> pooled(const std::vector<Readout>& readouts) {
 struct Observation {
   std::string key;
   Unit unit;
-  Readout readout;
+  GroupFigure figure;
 };
 
 using Observations = std::vector<Observation>;
@@ -75,35 +75,35 @@ std::vector<Measure> collect(const std::vector<Runs>& groups,
   // A name that one file gives as a rate and another as a time is two measures.
   std::map<std::pair<std::string, Quantity>, std::size_t> places;
   for (std::size_t group = 0; group < groups.size(); ++group) {
-    std::map<std::size_t, std::vector<Readout>> found;
+    std::map<std::size_t, std::vector<GroupFigure>> found;
     for (const Run* run : groups[group]) {
-      for (const auto& [key, unit, readout] : observe(run->result)) {
+      for (const auto& [key, unit, figure] : observe(run->result)) {
         const auto [place, isNew] = places.try_emplace({key, unit.quantity}, measures.size());
-        if (isNew) measures.push_back({key, unit, decltype(Measure::readouts)(groups.size())});
+        if (isNew) measures.push_back({key, unit, decltype(Measure::figures)(groups.size())});
         const double factor = unit.scale / measures[place->second].unit.scale;
-        found[place->second].push_back(scaled(readout, factor));
+        found[place->second].push_back(scaled(figure, factor));
       }
     }
-    for (const auto& [place, readouts] : found) measures[place].readouts[group] = pooled(readouts);
+    for (const auto& [place, figures] : found) measures[place].figures[group] = pooled(figures);
   }
   return measures;
 }
 
 }  // namespace
 
-Readout readoutOf(const Row& row) {
-  Readout readout = withDeviation(row.median, row.cv);
+GroupFigure groupFigureOf(const Row& row) {
+  GroupFigure figure = withDeviation(row.median, row.cv);
   if (!row.samples.empty()) {
-    readout.low = *std::min_element(row.samples.begin(), row.samples.end());
-    readout.high = *std::max_element(row.samples.begin(), row.samples.end());
+    figure.low = *std::min_element(row.samples.begin(), row.samples.end());
+    figure.high = *std::max_element(row.samples.begin(), row.samples.end());
   }
-  readout.peak = row.peak;
-  readout.row = row.name;
-  readout.label = row.label;
-  readout.throttled = !row.throttled.empty();
-  readout.mayFitCache = row.mayFitCache;
-  readout.perCycle = row.perCycle ? row.perCycle : row.cycles;
-  return readout;
+  figure.peak = row.peak;
+  figure.row = row.name;
+  figure.label = row.label;
+  figure.throttled = !row.throttled.empty();
+  figure.mayFitCache = row.mayFitCache;
+  figure.perCycle = row.perCycle ? row.perCycle : row.cycles;
+  return figure;
 }
 
 bool hasFailed(const Result& result, const std::string& row) {
@@ -120,14 +120,14 @@ double Measure::advantage(double value, double other) const {
 std::optional<std::size_t> Measure::leader() const {
   std::optional<std::size_t> best;
   std::size_t contenders = 0;
-  for (std::size_t group = 0; group < readouts.size(); ++group) {
-    if (!readouts[group]) continue;
+  for (std::size_t group = 0; group < figures.size(); ++group) {
+    if (!figures[group]) continue;
     ++contenders;
-    if (!best || advantage(readouts[group]->value, readouts[*best]->value) > 1) best = group;
+    if (!best || advantage(figures[group]->value, figures[*best]->value) > 1) best = group;
   }
   if (contenders < 2 || !unit.isSpeed()) return std::nullopt;
-  const Readout& lead = *readouts[*best];
-  for (const auto& other : readouts) {
+  const GroupFigure& lead = *figures[*best];
+  for (const auto& other : figures) {
     if (!other || &*other == &lead) continue;
     const bool overlaps = other->low <= lead.high && lead.low <= other->high;
     if (overlaps || advantage(lead.value, other->value) < kLeastLead) return std::nullopt;
@@ -139,7 +139,7 @@ std::vector<Measure> headlineMeasures(const std::vector<Runs>& groups) {
   return collect(groups, [](const Result& result) {
     Observations found;
     for (const Headline& headline : result.summary) {
-      found.push_back({headline.key, headline.unit, readoutOf(headline, result)});
+      found.push_back({headline.key, headline.unit, groupFigureOf(headline, result)});
     }
     return found;
   });
@@ -148,7 +148,7 @@ std::vector<Measure> headlineMeasures(const std::vector<Runs>& groups) {
 std::vector<Measure> rowMeasures(const std::vector<Runs>& groups) {
   return collect(groups, [](const Result& result) {
     Observations found;
-    for (const Row& row : result.rows) found.push_back({row.name, row.unit, readoutOf(row)});
+    for (const Row& row : result.rows) found.push_back({row.name, row.unit, groupFigureOf(row)});
     return found;
   });
 }
@@ -156,7 +156,7 @@ std::vector<Measure> rowMeasures(const std::vector<Runs>& groups) {
 Measure rowMeasure(const std::vector<Runs>& groups, const std::string& name) {
   const auto found = collect(groups, [&](const Result& result) {
     const Row* row = result.findRow(name);
-    return row == nullptr ? Observations() : Observations{{name, row->unit, readoutOf(*row)}};
+    return row == nullptr ? Observations() : Observations{{name, row->unit, groupFigureOf(*row)}};
   });
   return found.empty() ? Measure{name} : found.back();
 }
