@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "capture/capture_folder.hpp"
 #include "common/errors.hpp"
 #include "device/query.hpp"

@@ -5,6 +5,7 @@
 #include <cstring>
 #include <limits>
 #include <random>
+#include <utility>
 #include <vector>
 
 namespace clgauge {
@@ -12,6 +13,8 @@ namespace {
 
 // A trial moves a few roundings of a kernel, and another driver may move them all.
 constexpr double kMargin = 16;
+// A relaxed built-in may be off by thousands of units in the last place.
+constexpr double kRelaxedMargin = 128;
 constexpr double kWidestShare = 2.5e-3;
 // A small element that moved by more than this share is a sum that cancelled.
 constexpr double kMostRoundingShare = 1e-4;
@@ -188,7 +191,7 @@ Allowance Spread::tolerance(Precision precision) const {
   Allowance result = seen_;
   if (precision == Precision::Coarse) result.absolute = widest_.absolute;
   // A sum that cancels magnifies such a built-in's error as it did the trial's.
-  if (precision == Precision::Relaxed) result.absolute *= kMargin;
+  if (precision == Precision::Relaxed) result.absolute *= kRelaxedMargin;
   if (scalar.isReal()) {
     const double least = leastShareOf(scalar, precision);
     result.relative = roundedUp(std::clamp(result.relative, least, widest_.relative));
