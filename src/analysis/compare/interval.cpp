@@ -27,7 +27,9 @@ Estimate trimmedMeanOf(std::vector<double> values) {
   const auto first = values.begin() + strays;
   const auto end = values.end() - strays;
   const auto kept = static_cast<double>(end - first);
-  Estimate mean{.value = std::accumulate(first, end, 0.0) / kept, .freedom = kept - 1};
+  Estimate mean{.value = std::accumulate(first, end, 0.0) / kept,
+                .freedom = kept - 1,
+                .trimmed = static_cast<double>(2 * strays)};
   if (kept < 2) return mean;
 
   std::fill(values.begin(), first, *first);
@@ -67,8 +69,8 @@ std::optional<double> sequentialMarginOf(const Estimate& mean, double risk) {
 std::optional<double> marginBetween(const Estimate& a, const Estimate& b, double risk) {
   const double freedom = a.freedom + b.freedom;
   if (freedom <= 0) return std::nullopt;
-  const double countA = a.freedom + 1;
-  const double countB = b.freedom + 1;
+  const double countA = a.freedom + 1 + a.trimmed;
+  const double countB = b.freedom + 1 + b.trimmed;
   const double squares = a.variance * countA * a.freedom + b.variance * countB * b.freedom;
   const auto pooled = marginOf(
       {.variance = squares / freedom * (1 / countA + 1 / countB), .freedom = freedom}, risk);

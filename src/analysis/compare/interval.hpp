@@ -24,6 +24,7 @@ struct Estimate {
   double value = 0;
   double variance = 0;  // of `value`, not of the data
   double freedom = 0;   // 0 where nothing tells the variance
+  double trimmed = 0;   // how many more values there were than count towards `freedom`
 };
 
 // The mean of at least one value. Of eight or more, a fifth at each end is left out, so that a
