@@ -10,7 +10,6 @@
 namespace clgauge::test {
 namespace {
 
-using nlohmann::json;
 using testing::ContainsRegex;
 using testing::HasSubstr;
 
@@ -28,12 +27,12 @@ Words wordsIn(std::string text) {
   return words;
 }
 
-std::string flattened(const json& value) {
+std::string flattened(const nlohmann::json& value) {
   if (value.is_boolean()) return value ? "CL_TRUE" : "CL_FALSE";
   if (value.is_string()) return value;
   if (value.is_number()) return value.dump();
   std::string text;
-  for (const json& element : value) text += flattened(element) + " ";
+  for (const nlohmann::json& element : value) text += flattened(element) + " ";
   return text;
 }
 
@@ -47,9 +46,9 @@ testing::Matcher<Words> areTheFlags(const Words& theirs) {
   return testing::UnorderedElementsAreArray(flags);
 }
 
-void expectSame(const json& listing, const std::string& name, const std::string& theirs) {
+void expectSame(const nlohmann::json& listing, const std::string& name, const std::string& theirs) {
   ASSERT_TRUE(listing.contains(name)) << name << " is missing; clinfo has " << theirs;
-  const json& ours = listing[name];
+  const nlohmann::json& ours = listing[name];
   const bool changesByItself = name == "CL_DEVICE_GLOBAL_FREE_MEMORY_AMD";
   const bool undefined =
       name == "CL_DEVICE_LUID_KHR" && listing["CL_DEVICE_LUID_VALID_KHR"] != true;
@@ -71,7 +70,7 @@ void expectSame(const json& listing, const std::string& name, const std::string&
 
 // `clinfo --raw` gives each platform's properties without a tag, then its devices' behind tags
 // such as "[POCL/0]", then the loader's. Returns how many it compared.
-int compareWithClinfo(const json& info, const std::string& raw) {
+int compareWithClinfo(const nlohmann::json& info, const std::string& raw) {
   int compared = 0;
   std::size_t platformsListed = 0;
   std::size_t platformsWithDevicesListed = 0;
@@ -120,7 +119,7 @@ TEST(Info, ASelectorNarrowsItToOneDevice) {
   const Environment twoDevices = {{"POCL_DEVICES", "pthread pthread"}};
   const Outcome run = runBench({"info", "--device=0:1", "--json"}, twoDevices);
   ASSERT_EQ(run.exitCode, 0) << run;
-  const json devices = parseStrictJson(run.output).at("platforms").at(0).at("devices");
+  const nlohmann::json devices = parseStrictJson(run.output).at("platforms").at(0).at("devices");
   ASSERT_EQ(devices.size(), 1U);
   EXPECT_EQ(devices[0]["selector"], "0:1");
   EXPECT_EQ(runBench({"info", "--device=0:2"}, twoDevices).exitCode, 2);
@@ -130,9 +129,9 @@ TEST(Info, ListsAPlatformWithoutDevicesAndSaysWhyItHasNone) {
   const Outcome run = runBench({"info", "--json"}, {{"POCL_DEVICES", "none"}});
   EXPECT_EQ(run.exitCode, 3);
   EXPECT_THAT(run.errors, HasSubstr("POCL_DEVICES=none"));
-  const json platform = parseStrictJson(run.output).at("platforms").at(0);
+  const nlohmann::json platform = parseStrictJson(run.output).at("platforms").at(0);
   EXPECT_EQ(platform["CL_PLATFORM_NAME"], "Portable Computing Language");
-  EXPECT_EQ(platform["devices"], json::array());
+  EXPECT_EQ(platform["devices"], nlohmann::json::array());
 }
 
 }  // namespace
