@@ -81,7 +81,7 @@ int compareWithClinfo(const nlohmann::json& info, const std::string& raw) {
     const std::string name = line.substr(start + 1, end - start - 1);
     const bool tagged = line.starts_with('[');
     if (name == "CL_PLATFORM_NAME") ++(tagged ? platformsWithDevicesListed : platformsListed);
-    const json* listing = &info.at("loader");
+    const nlohmann::json* listing = &info.at("loader");
     if (!name.starts_with("CL_ICDL_")) {
       listing =
           &info.at("platforms").at((tagged ? platformsWithDevicesListed : platformsListed) - 1);
