@@ -128,7 +128,7 @@ TEST(Comparison, SeesPastOneRunThatIsWorseStill) {
   const Results slower = runs({80, 80.1, 79.9, 80, 40});
   const RowComparison row = compareRuns(base, slower, {}).rows.at(0);
   EXPECT_EQ(row.verdict, RowVerdict::Regressed);
-  EXPECT_NEAR(row.interval.value_or(Interval()).high, -0.2, 0.005);
+  EXPECT_NEAR(row.interval.value_or(Interval()).high, -0.05, 1e-9);
   EXPECT_EQ(compareRuns(slower, base, {}).count(RowVerdict::Improved), 1U);
   EXPECT_EQ(exitOf(compareRuns(runs({100, 100, 300}), runs({80, 80, 80}), {})), 1);
 }

@@ -136,10 +136,12 @@ RowVerdict verdictOn(const Interval& change, const RowComparison& row) {
 }
 
 // A run that is far worse than the rest widens the interval, and must not hide the regression of
-// which it is the best evidence.
+// which it is the best evidence. To cut further than the threshold would cost the stated
+// confidence.
 void cutBackToTheRuns(RowComparison& row, Interval interval, const Figure& extent) {
-  if (changeOf(extent.least) > row.threshold) interval.low = changeOf(extent.least);
-  if (changeOf(extent.most) < -row.threshold) interval.high = changeOf(extent.most);
+  const double justPast = std::nextafter(row.threshold, HUGE_VAL);
+  if (changeOf(extent.least) > row.threshold) interval.low = justPast;
+  if (changeOf(extent.most) < -row.threshold) interval.high = -justPast;
   row.interval = interval;
   row.verdict = verdictOn(interval, row);
   if (row.verdict == RowVerdict::Inconclusive) return;
