@@ -129,13 +129,13 @@ RunRequest requestOf(const Arguments& arguments) {
   guard.addInputs(ofKernels.inputs);
   for (const auto& expected : ofKernels.recorded) guard.claim(expected, OutputKind::New);
   guard.addInputs(ofKernels.recorded);
-  return {.devices = arguments.text("device"),
-          .settings = settings,
-          .worker = {.timeoutSeconds = timeoutSeconds(arguments)},
-          .outputs = outputsOf(arguments),
-          .guard = guard,
-          .spec = tableOfFlag(arguments, "spec", TableKind::Peaks),
-          .userContext = userContextOf(arguments)};
+  // One by one, because GCC 12 destroys a nested initialiser twice if a later one throws.
+  RunRequest request{.devices = arguments.text("device"), .settings = settings, .guard = guard};
+  request.worker.timeoutSeconds = timeoutSeconds(arguments);
+  request.outputs = outputsOf(arguments);
+  request.spec = tableOfFlag(arguments, "spec", TableKind::Peaks);
+  request.userContext = userContextOf(arguments);
+  return request;
 }
 
 }  // namespace clgauge

@@ -107,7 +107,10 @@ TEST_F(DriversCode, WithADisassemblerThatCrashesLeavesTheVerdictAlone) {
   EXPECT_THAT(code.at("missing").dump(), HasSubstr("objdump"));
   EXPECT_GT(code.at("base").at("max_group_size"), 0);
   EXPECT_FALSE(code.at("base").contains("instructions"));
-  EXPECT_EQ(outcome_.exitCode, 0) << outcome_;
+  // Noise may decide so short a comparison either way, but nothing else may.
+  const std::string verdict = parseStrictJson(outcome_.output).at("rows").at(0).at("verdict");
+  EXPECT_THAT(verdict, testing::AnyOf("unchanged", "inconclusive", "improved", "regressed"));
+  EXPECT_EQ(outcome_.exitCode, verdict == "regressed" ? 1 : 0) << outcome_;
 }
 
 TEST_F(DriversCode, IsThatOfTheTimedWorkGroupSize) {

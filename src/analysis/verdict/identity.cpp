@@ -29,6 +29,7 @@ std::size_t fingerprintOf(const Result& result) {
   std::string all =
       fmt::format("{} {} {} {} {} {}", result.fact("date"), host, onHost,
                   result.fact("device_selector"), result.fact("driver_version"), result.complete);
+  all += result.fact("ab_round");
   for (const Row& row : result.rows) all += fmt::format(" {} {} {}", row.name, row.median, row.cv);
   for (const Omission& row : result.omitted)
     all += fmt::format(" {} {}", row.name, nameOf(row.status));
