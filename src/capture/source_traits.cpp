@@ -38,7 +38,7 @@ SourceTraits traitsOfSource(const std::filesystem::path& folder, const std::stri
   };
   SourceTraits traits{
       .hasReals = mentions({"float", "double", "half", "imagef"}),
-      .hasAtomics = mentions({"atomic_", "atom_"}),
+      .hasAtomics = mentions({"atomic", "atom_"}),
       .hasSubGroups = mentions({"sub_group", "work_group_scan", "work_group_broadcast"}),
       .isRelaxed = mentions({"native_", "half_", "-relaxed-math", "-cl-unsafe-math"}),
       .namesLinearFilter = mentions({"CLK_FILTER_LINEAR"}),

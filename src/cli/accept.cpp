@@ -32,12 +32,12 @@ RunRequest requestFor(const Arguments& arguments) {
   const Acceptance& plan = acceptance();
   const AcceptanceLevel& level = arguments.text("level") == "quick" ? plan.quick : plan.standard;
   const std::string devices = arguments.text("device");
-  RunRequest request{
-      .devices = devices.empty() ? "all" : devices,
-      .settings = {.repetitions = level.repetitions, .maxMemory = maxMemoryOf(arguments)},
-      .worker = {.timeoutSeconds = timeoutSeconds(arguments)},
-      .userContext = {{"accept_level", arguments.text("level")}},
-      .needsAccelerator = devices.empty()};
+  RunRequest request{.devices = devices.empty() ? "all" : devices,
+                     .userContext = {{"accept_level", arguments.text("level")}},
+                     .needsAccelerator = devices.empty()};
+  request.settings.repetitions = level.repetitions;
+  request.settings.maxMemory = maxMemoryOf(arguments);
+  request.worker.timeoutSeconds = timeoutSeconds(arguments);
   request.outputs.silent = true;
   for (const std::string& filter : level.filters) {
     for (const SelectedRow& row : selectRows(catalogue(), filter)) request.rows.push_back(row);

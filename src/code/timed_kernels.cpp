@@ -53,13 +53,12 @@ RowCode readDumpedCode(const std::filesystem::path& folder) try {
   for (const std::string& line : split(assembly::readCodeFile(folder / kTimedKernelsFile), '\n')) {
     if (line.empty()) continue;
     const Json entry = Json::parse(line);
-    const TimedKernel kernel{.known = {.name = printable(entry.at("kernel").get<std::string>()),
-                                       .group = entry.at("group"),
-                                       .launches = entry.at("launches"),
-                                       .figures = entry.at("figures").get<CodeFigures>(),
-                                       .finishedBy = entry.at("finished_by")},
-                             .binary = entry.at("binary"),
-                             .options = entry.at("options")};
+    TimedKernel kernel{.binary = entry.at("binary"), .options = entry.at("options")};
+    kernel.known = {.name = printable(entry.at("kernel").get<std::string>()),
+                    .group = entry.at("group"),
+                    .launches = entry.at("launches"),
+                    .figures = entry.at("figures").get<CodeFigures>(),
+                    .finishedBy = entry.at("finished_by")};
     code.kernels.push_back(readKernelCode(kernel, folder));
   }
   if (code.kernels.empty())

@@ -63,14 +63,15 @@ void OutputGuard::requireNoInput(const fs::path& output) const {
   }
 }
 
-// Each row's folder of a dump has the options of its kernels.
-void OutputGuard::requireEarlierDump(const fs::path& folder) const {
+// Each row's folder of a dump has the options of its kernels, and may have a kernel file below it.
+void OutputGuard::requireEarlierDump(const fs::path& folder, bool belowARow) const {
+  std::vector<fs::path> subfolders;
   bool holdsKernels = false;
   bool holdsOptions = false;
   std::error_code absent;
   for (const auto& entry : fs::directory_iterator(folder, absent)) {
     if (entry.is_directory()) {
-      requireEarlierDump(entry);
+      subfolders.push_back(entry);
     } else {
       requireNoInput(entry);
       if (entry.is_symlink()) refuseOutput(entry, "it is a link, and no part of a dump");
@@ -78,7 +79,10 @@ void OutputGuard::requireEarlierDump(const fs::path& folder) const {
       holdsOptions = holdsOptions || entry.path().extension() == ".options";
     }
   }
-  if (holdsKernels && !holdsOptions) refuseOutput(folder, "it holds kernels that are no dump");
+  if (holdsKernels && !holdsOptions && !belowARow)
+    refuseOutput(folder, "it holds kernels that are no dump");
+  for (const fs::path& subfolder : subfolders)
+    requireEarlierDump(subfolder, belowARow || holdsOptions);
 }
 
 bool OutputGuard::tryClaim(const fs::path& output, OutputKind kind) try {

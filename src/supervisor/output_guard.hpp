@@ -33,7 +33,7 @@ class OutputGuard {
   void requireNoInput(const std::filesystem::path& output) const;
 
   // For a metric's folder of --dump, whose files get their names only as kernels are built.
-  void requireEarlierDump(const std::filesystem::path& folder) const;
+  void requireEarlierDump(const std::filesystem::path& folder, bool belowARow = false) const;
 
   // Removes an earlier output that would otherwise stand for this run. Anything else stays.
   void removeEarlier(const std::filesystem::path& output, OutputKind kind);

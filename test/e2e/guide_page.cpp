@@ -10,8 +10,10 @@
 namespace clgauge::test {
 namespace {
 
+// A rate's prefix follows the machine's speed.
 std::vector<std::string> wordsOf(const std::string& text) {
-  return allMatches(text, "([A-Za-z_]+)");
+  static const std::regex kPrefix(R"(\b[kMGT](?=(B|FLOP|OP)/s))");
+  return allMatches(std::regex_replace(text, kPrefix, ""), "([A-Za-z_]+)");
 }
 
 std::pair<std::string, std::string> markOf(const std::string& line) {

@@ -7,7 +7,7 @@ namespace {
 
 TEST(Memory, AMapThatCopiesNothingGivesNoRate) {
   const Measured run = measure("bspeed_map/.*/pinned:0", {}, {"--max_memory=256M"});
-  ASSERT_EQ(run.exitCode, 0) << run;
+  ASSERT_EQ(run.exitCode, 4) << run;
   ASSERT_EQ(run.result.omitted.size(), 2U) << run;
   for (const Omission& row : run.result.omitted) {
     EXPECT_THAT(row.reason, testing::StartsWith("nothing is copied"));

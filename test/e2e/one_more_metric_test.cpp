@@ -69,7 +69,9 @@ bool names(const std::string& literal, const std::string& metric) {
     if (metric.starts_with(literal.substr(1, literal.size() - 2))) return true;
   }
   // That word is also a flag, and what the flag does.
-  return literal.find(metric == "soak" ? "soak/" : metric) != std::string::npos;
+  const auto at = literal.find(metric == "soak" ? "soak/" : metric);
+  // A literal starts with its quote. After a letter, the name is a part of another word.
+  return at != std::string::npos && std::isalpha(static_cast<unsigned char>(literal[at - 1])) == 0;
 }
 
 TEST(Sources, NameNoMetric) {
