@@ -86,7 +86,7 @@ std::vector<std::string> operandsOf(const CLI::App& app, const Command& command)
   return operands;
 }
 
-Arguments parse(std::shared_ptr<CLI::App> app, const Command& command,
+Arguments parse(const std::shared_ptr<CLI::App>& app, const Command& command,
                 const std::vector<std::string>& words) {
   for (const Flag& flag : command.flags) declare(*app, flag);
   try {

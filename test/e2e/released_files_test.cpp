@@ -22,7 +22,7 @@ TEST(ReleasedFiles, EveryCommandTakesThemAndTheyPassTheCheck) {
     EXPECT_EQ(check.exitCode, 0) << check;
     ++files;
   }
-  EXPECT_GE(files, 2);
+  EXPECT_GE(files, 3);
 }
 
 }  // namespace

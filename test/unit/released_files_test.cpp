@@ -45,5 +45,13 @@ TEST(ReleasedFiles, Format1FromPocl) {
   EXPECT_EQ(result.fact("driver_version"), "3.1+debian");
 }
 
+TEST(ReleasedFiles, Format1FromTheSecondRelease) {
+  const Result result = released("release-0.2.0-pocl.json");
+  expectWholeDefaultRun(result);
+  EXPECT_EQ(result.fact("clgauge_version"), "0.2.0");
+  EXPECT_EQ(result.metrics.at("gmem_readbw").passMark, 0.75);
+  EXPECT_THAT(result.oddEntries, testing::IsEmpty());
+}
+
 }  // namespace
 }  // namespace clgauge

@@ -56,10 +56,9 @@ TEST(SpecTable, ReadsEveryFormAsTheCleanOne) {
            "metric,type,peak,unit\ngmem_readbw,,3.352,TB/s",
            "UNIT;Peak ;Metric\r\nGB/S;3.352,0;GMEM_READBW\r\n;;\r\n",
            "metric\tpeak\tunit\rgmem_readbw\t3\u202F352\tGBytes/sec\r",
-           "metric;peak;unit\ngmem_readbw;3\xA0"
-           "352;GB/s\n",
-           "sep=;\nPeak per "
-           "metric\n\"open\n;;\nmetric;peak;unit\n;-;\nMemory;;\ngmem_readbw;3'352;gb/s\n",
+           "metric;peak;unit\ngmem_readbw;3\240352;GB/s\n",
+           "sep=;\nAll "
+           "peaks\n\"open\n;;\nmetric;peak;unit\n;-;\nMemory;;\ngmem_readbw;3'352;gb/s\n",
            "metric,peak,unit\ngmem_readbw,\"3,352\",GB/s\nmaxspflops,5.2,TFLOPS\n",
            "metric;peak;unit\ngmem_readbw;3,352;TB/s\nmaxspflops;5,2;teraFLOPS\n",
            "metric;peak;unit\ngmem_readbw;3.352;GB/s\nmaxspflops;0,520;PFLOP/s\n",
