@@ -57,15 +57,13 @@ TEST(SpecTable, ReadsEveryFormAsTheCleanOne) {
            "UNIT;Peak ;Metric\r\nGB/S;3.352,0;GMEM_READBW\r\n;;\r\n",
            "metric\tpeak\tunit\rgmem_readbw\t3\u202F352\tGBytes/sec\r",
            "metric;peak;unit\ngmem_readbw;3\240352;GB/s\n",
-           "sep=;\nAll "
-           "peaks\n\"open\n;;\nmetric;peak;unit\n;-;\nMemory;;\ngmem_readbw;3'352;gb/s\n",
+           "sep=;\nPeak\n\"open\n;;\nmetric;peak;unit\n;-;\nMemory;;\ngmem_readbw;3'352;gb/s\n",
            "metric,peak,unit\ngmem_readbw,\"3,352\",GB/s\nmaxspflops,5.2,TFLOPS\n",
            "metric;peak;unit\ngmem_readbw;3,352;TB/s\nmaxspflops;5,2;teraFLOPS\n",
            "metric;peak;unit\ngmem_readbw;3.352;GB/s\nmaxspflops;0,520;PFLOP/s\n",
            "metric;peak;unit\ngmem_readbw;3,352E+03;GB/s\n",
            "```\n| **Metric** | Peak |\n|:--|--:|\n| `gmem_readbw` | 3352 GB/s |\n```\n",
-           "metric,Peak (GB/s),note\n# a, b\ngmem_readbw, \"6704/2\" ,\"two\nlines, "
-           "\"\"quoted\"\"\"\n",
+           "metric,Peak (GB/s),note\n# a, b\ngmem_readbw, \"6704/2\" ,\"a\nb, \"\"c\"\"\"\n",
            "metric,peak (GB/s),year\nTable 2\nH100 (80 GB)\ngmem_readbw,3352,2024\n",
            "metric,peak (GB/s),page\ngmem_readbw,3352,120\n# or 3 TB/s\n",
            "metric,peak (GB/s),GPU clock,source\ngmem_readbw,3352,1980,NVIDIA\n",
