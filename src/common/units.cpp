@@ -13,7 +13,7 @@ namespace clgauge {
 std::optional<Unit> resultUnit(std::string_view name) {
   using namespace units;
   for (const Unit& unit : {kGBps, kGFlops, kGOps, kMilliseconds, kMicroseconds, kNanoseconds,
-                           kKibibytes, kFlopsPerByte, kBanks}) {
+                           kKibibytes, kFlopsPerByte, kBanks, kItems}) {
     if (unit.name == name) return unit;
   }
   return std::nullopt;

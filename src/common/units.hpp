@@ -38,6 +38,7 @@ constexpr Unit kNanoseconds{"ns", Quantity::Time, 1e-9};
 constexpr Unit kKibibytes{"KiB", Quantity::Bytes, 1024};
 constexpr Unit kFlopsPerByte{"FLOP/B", Quantity::Number, 1};
 constexpr Unit kBanks{"banks", Quantity::Number, 1};
+constexpr Unit kItems{"items", Quantity::Number, 1};
 }  // namespace units
 
 // One of the units above, by its exact name.

@@ -35,6 +35,7 @@ struct DeviceFacts {
   std::uint32_t nvidiaCapability = 0;  // 90 for compute capability 9.0; 0 for other vendors
   std::size_t maxGroupSize = 1;
   bool hasFp64 = false;
+  bool hasSubGroups = false;
 
   std::uint64_t globalMemory = 0;
   std::uint64_t maxAllocation = 0;
@@ -47,8 +48,13 @@ struct DeviceFacts {
   std::size_t maxImageWidth = 0;
   std::size_t maxImageHeight = 0;
 
-  std::string selector() const;  // "PLATFORM:DEVICE"
+  std::string selector() const;    // "PLATFORM:DEVICE"
+  unsigned versionNumber() const;  // 310 for OpenCL 3.1; 0 if unknown
+  // Whether the device lists it, or is of an OpenCL version that made it core.
   bool hasExtension(std::string_view extension) const;
+  // The -cl-std option for its newest language; empty before OpenCL 2.0. Without one, a compiler
+  // takes OpenCL C 1.2, and need not declare what came later.
+  std::string newestLanguage() const;
   bool isGpuOrAccelerator() const {
     return type == DeviceType::Gpu || type == DeviceType::Accelerator;
   }

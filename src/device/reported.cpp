@@ -8,7 +8,8 @@
 namespace clgauge {
 namespace {
 
-// Extension queries, which the 1.2 headers may not name.
+// Queries of extensions and later versions, which the 1.2 headers may not name.
+constexpr cl_device_info kMostSubGroups = 0x105C;
 constexpr cl_device_info kUuid = 0x106A;
 constexpr cl_device_info kPciBusInfo = 0x410F;
 constexpr cl_device_info kAmdTopology = 0x4037;
@@ -60,6 +61,14 @@ void readIdentity(const DeviceQuery& device, DeviceFacts& facts) {
   }
 }
 
+// Sub-groups are an extension up to OpenCL 2.0, core in 2.1, optional in 3.0 and core again in 3.1.
+bool hasSubGroups(const DeviceQuery& device, const DeviceFacts& facts) {
+  if (facts.hasExtension("cl_khr_subgroups") || facts.hasExtension("cl_intel_subgroups"))
+    return true;
+  if (facts.versionNumber() == 300) return device.value<cl_uint>(kMostSubGroups) != 0;
+  return facts.versionNumber() >= 210;
+}
+
 // Where a query fails, a limit that nearly every device meets stands in for it.
 void readLimits(const DeviceQuery& device, DeviceFacts& facts) {
   facts.computeUnits = device.value<cl_uint>(CL_DEVICE_MAX_COMPUTE_UNITS);
@@ -70,6 +79,7 @@ void readLimits(const DeviceQuery& device, DeviceFacts& facts) {
       firstValueOf<std::size_t>(device.answer(CL_DEVICE_MAX_WORK_ITEM_SIZES, 0));
   if (firstDimension != 0) facts.maxGroupSize = std::min(facts.maxGroupSize, firstDimension);
   facts.hasFp64 = facts.hasExtension("cl_khr_fp64");
+  facts.hasSubGroups = hasSubGroups(device, facts);
 
   facts.globalMemory = device.value<cl_ulong>(CL_DEVICE_GLOBAL_MEM_SIZE);
   facts.maxAllocation = device.value<cl_ulong>(CL_DEVICE_MAX_MEM_ALLOC_SIZE);

@@ -8,7 +8,7 @@ namespace clgauge {
 
 bool runsOnlyKernels(const Metric& metric) {
   return metric.family == Family::Arithmetic || metric.family == Family::Memory ||
-         metric.family == Family::Instructions;
+         metric.family == Family::Execution || metric.family == Family::Instructions;
 }
 
 // OpenCL promises that two threads may call a driver, but Oclgrind crashes if one builds while the

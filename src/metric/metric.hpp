@@ -17,7 +17,17 @@ class DeviceAccess;
 class Fixture;
 
 // Level 0 runs first. Then metrics run by family, by file, and in the order of their file.
-enum class Family { Transfers, Arithmetic, Memory, Api, Instructions, Applications, Stress, User };
+enum class Family {
+  Transfers,
+  Arithmetic,
+  Memory,
+  Execution,
+  Api,
+  Instructions,
+  Applications,
+  Stress,
+  User
+};
 
 enum class RowUse {
   OnRequest,  // runs only when a filter names it

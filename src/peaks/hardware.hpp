@@ -34,7 +34,8 @@ struct HardwareFacts {
   std::optional<AmdFacts> amd;
   std::optional<IntelFacts> intel;
   PciCard pci;
-  HostCpu cpu;  // only for a CPU device
+  HostCpu cpu;  // these two only for a CPU device
+  HostMemory hostMemory;
 };
 
 // Only what AMD's and Intel's own queries give.

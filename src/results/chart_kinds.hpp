@@ -9,6 +9,13 @@ namespace clgauge::charts {
 // A sweep over `bytes`, marked with the summary's `l1_size`, `l1_latency` or `l1_readbw`, and so
 // on.
 constexpr std::string_view kCacheLevels = "cache_levels";
+// The same for caches that serve one kind of access. The first word of the metric's name goes
+// before the keys, as in `cmem_l1_size`.
+constexpr std::string_view kOwnCacheLevels = "own_cache_levels";
+// A sweep over a number of branches, marked with `METRIC_width`.
+constexpr std::string_view kDivergence = "divergence";
+// A sweep over the size of a work-group, with `METRIC_per_item` under it.
+constexpr std::string_view kGroupSizes = "group_sizes";
 // A sweep over arithmetic intensity, under the roofs `METRIC_memory_roof` and
 // `METRIC_compute_roof`, which meet at `METRIC_ridge`.
 constexpr std::string_view kRoofs = "roofs";

@@ -87,15 +87,20 @@ const SpecLine* SpecTable::lineFor(const RowName& row, std::string_view deviceNa
 }
 
 std::optional<Peak> SpecTable::peakFor(const RowName& row, std::string_view deviceName,
-                                       const Unit& rowUnit,
-                                       std::optional<double> cyclesPerSecond) const {
+                                       const Unit& rowUnit, std::optional<double> cyclesPerSecond,
+                                       bool onCpu) const {
   std::optional<double> best;
+  bool ofWholeMemory = false;
   for (const SpecLine* line : peaksOfRow(*this, row, deviceName)) {
     const auto value = line->valueIn(rowUnit, cyclesPerSecond);
-    if (value && (!best || (*value > *best) == rowUnit.higherIsBetter())) best = value;
+    if (!value || (best && (*value > *best) != rowUnit.higherIsBetter())) continue;
+    best = value;
+    ofWholeMemory = line->ofWholeMemory;
   }
   if (!best) return std::nullopt;
-  return Peak{*best, PeakKind::User, printable(std::filesystem::path(source).filename().string())};
+  return Peak{*best, PeakKind::User, printable(std::filesystem::path(source).filename().string()),
+              // A process may have too few of a CPU's cores to fill its memory's channels.
+              ofWholeMemory && onCpu ? std::optional(0.0) : std::nullopt};
 }
 
 std::vector<const SpecLine*> SpecTable::linesFor(std::string_view deviceName) const {

@@ -23,7 +23,8 @@ struct SpecLine {
   std::string device;  // words of a name, in lower case; empty for every device
   double value = 0;    // in `unit`; above zero
   TableUnit unit;
-  bool multiplyAdds = false;  // as its metric declares
+  bool multiplyAdds = false;   // as its metric declares
+  bool ofWholeMemory = false;  // made from a line for `global_memory`
 
   bool covers(const RowName& row) const;
   bool coversDevice(std::string_view deviceName) const;
@@ -41,7 +42,7 @@ struct SpecTable {
   // give the one that asks most. Null, or nothing, if no line covers the row.
   const SpecLine* lineFor(const RowName& row, std::string_view deviceName) const;
   std::optional<Peak> peakFor(const RowName& row, std::string_view deviceName, const Unit& rowUnit,
-                              std::optional<double> cyclesPerSecond) const;
+                              std::optional<double> cyclesPerSecond, bool onCpu = false) const;
 
   // Those for the device, less any that a line for the same rows narrows.
   std::vector<const SpecLine*> linesFor(std::string_view deviceName) const;
