@@ -1,4 +1,6 @@
-# See docs/dashboards.md. The logic is in ci/, where the tests run it.
+# Gates pull requests on PoCL, and adds each push to main to the charts on the gh-pages branch. Turn
+# on GitHub Pages to see them under dev/bench/. They raise no alerts, because hosted runners differ
+# from job to job. The logic is in ci/, where the tests run it.
 name: benchmark
 
 on:

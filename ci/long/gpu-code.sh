@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Compiles every program for GPUs that need not be present, and checks the machine code against
-# gpu-code/expected.txt. docs/hardware.md has the findings.
+# gpu-code/expected.txt. docs/devices.md says what that shows.
 # Usage: ci/long/gpu-code.sh [TARGET...]
 set -euo pipefail
 # shellcheck source=ci/setup.sh

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-// The code that a driver made for a row. docs/code.md describes it as a result file holds it.
+// The code that a driver made for a row. docs/results.md describes it as a result file holds it.
 namespace clgauge {
 
 // What is known of a kernel's size and needs, by JSON key, such as "registers".

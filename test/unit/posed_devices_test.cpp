@@ -8,7 +8,16 @@
 #include "support/posed_device.hpp"
 
 // Every file of test/devices, through the code that reads a device and the code that judges it.
-// docs/hardware.md describes the files.
+// A file is the output of `bench info --json`. To test more, add these keys to its device:
+//
+//   "rated": {"fp32": 61440, "memory": 960, "mhz": 2500, "source": "the data sheet"},
+//   "published": {"fp32": [33000, 58000], "source": "two runs of a healthy card"},
+//   "no_peak": {"bus": "sysfs was hidden by a container"}
+//
+// A rated figure must be within 3% of the peak, with arithmetic scaled from `mhz` to the reported
+// clock. A published one must pass `check`, and a third of it must fail. A peak in `no_peak` must
+// be absent, and for fp32 the text must be the reason that `bench info` gives. kLimits has the
+// figures' names, and they are in GFLOP/s or GB/s.
 namespace clgauge::test {
 namespace {
 
