@@ -76,6 +76,7 @@ void addMissingTraits(const std::vector<Metric>& metrics, Result& result) {
       result.metrics[metric.name] = traitsIn(result, metric);
     result.metrics[metric.name].crossesBus =
         metric.limitedBy == Resource::Bus || metric.limitedBy == Resource::BusBothWays;
+    result.metrics[metric.name].limitedByMemory = metric.limitedBy == Resource::GlobalMemory;
   }
 }
 

@@ -19,7 +19,9 @@ struct MetricTraits {
   std::string operation;      // "operation": the name of its line in a grid of instructions
   bool hostBound = false;     // "host_bound": the host's load moves it more than the device does
   bool multiplyAdds = false;  // "multiply_adds": its rate counts each result as two operations
-  bool crossesBus = false;    // not in the file: the catalogue gives it to every result
+  // These two are not in the file: the catalogue gives them to every result.
+  bool crossesBus = false;
+  bool limitedByMemory = false;
 
   std::optional<double> passMarkOf(std::string_view briefRowName) const {
     const auto own = rowPassMarks.find(briefRowName);
