@@ -14,6 +14,8 @@ namespace clgauge {
 namespace {
 
 constexpr double kTickSeconds = 0.2;
+// The results are safe by then, and a sound driver takes well under a second.
+constexpr double kUnloadSeconds = 4;
 
 }  // namespace
 
@@ -23,11 +25,16 @@ std::map<std::string, std::string> WorkerSpec::wholeEnvironment() const {
   return whole;
 }
 
-WorkerProcess::WorkerProcess(const WorkerSpec& spec) : timeoutSeconds_(spec.timeoutSeconds) {
+WorkerProcess::WorkerProcess(const WorkerSpec& spec)
+    : timeoutSeconds_(spec.timeoutSeconds), unloadSeconds_(spec.timeoutSeconds) {
   auto [ours, theirs] = Channel::makePair();
   channel_ = std::move(ours);
   auto words = split(valueOf(spec.wholeEnvironment(), "CLGAUGE_WORKER_PREFIX"), ' ');
   std::erase(words, "");
+  // A tool that runs the worker may write its report at the end, and whoever raises --timeout
+  // expects a slow driver.
+  if (words.empty() && timeoutSeconds_ <= kUsualTimeoutSeconds)
+    unloadSeconds_ = std::min(timeoutSeconds_, kUnloadSeconds);
   words.insert(words.end(),
                {spec.program, "worker", fmt::format("--channel={}", theirs->descriptor()),
                 fmt::format("--calls={}", calls_.descriptor())});
@@ -101,7 +108,7 @@ Message WorkerProcess::ask(const Message& request, const OnNotice& onNotice) {
 
 std::optional<std::string> WorkerProcess::close() {
   channel_.reset();
-  for (double waited = 0; waited < timeoutSeconds_; waited += kTickSeconds) {
+  for (double waited = 0; waited < unloadSeconds_; waited += kTickSeconds) {
     const auto end = process_->waitFor(kTickSeconds);
     Supervision::throwIfSignalled();
     if (!end) continue;
@@ -109,8 +116,8 @@ std::optional<std::string> WorkerProcess::close() {
     return "while it was being unloaded, " + describeEnd(*end);
   }
   process_->send(SIGKILL);
-  return fmt::format("no answer from the driver in {} s (--timeout) while it was being unloaded",
-                     timeoutSeconds_);
+  return fmt::format("no answer from the driver in {} s while it was being unloaded",
+                     unloadSeconds_);
 }
 
 }  // namespace clgauge

@@ -11,11 +11,13 @@
 
 namespace clgauge {
 
+constexpr double kUsualTimeoutSeconds = 60;
+
 struct WorkerSpec {
   std::string program = ownExecutable();
   std::map<std::string, std::string> environment;  // on top of this process's
   std::filesystem::path errors;  // takes all that the worker prints; standard error if empty
-  double timeoutSeconds = 60;    // for one call into the driver
+  double timeoutSeconds = kUsualTimeoutSeconds;  // for one call into the driver
   std::shared_ptr<TemporaryFolder> vendorFiles;  // if the environment names a folder made for it
 
   std::map<std::string, std::string> wholeEnvironment() const;
@@ -52,6 +54,7 @@ class WorkerProcess {
   std::string describeEnd(const ProcessEnd& end) const;
 
   double timeoutSeconds_;
+  double unloadSeconds_;
   CallMonitor calls_;
   std::unique_ptr<Channel> channel_;
   std::optional<Process> process_;

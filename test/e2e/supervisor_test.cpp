@@ -100,7 +100,7 @@ TEST(Supervisor, WhatADriverPrintsOrDoesToTheLocaleReachesNoOutput) {
 
 TEST(Supervisor, ResultsStandWhenUnloadingGoesWrong) {
   for (const std::string fault : {"crash_at_exit", "hang_at_exit"}) {
-    const Measured run = measure(kAfter, withFaults({{"PROCESS", fault}}), {"--timeout=4"});
+    const Measured run = measure(kAfter, withFaults({{"PROCESS", fault}}));
     EXPECT_EQ(run.exitCode, 0) << run;
     EXPECT_TRUE(run.result.complete);
     EXPECT_THAT(run.result.warnings,
