@@ -44,11 +44,17 @@ class Retries {
   };
   explicit Retries(Least least) : least_(least) {}
 
-  bool allowsAnotherTry() {
-    if (++tries_ == 2) waitedAtFirst_ = secondsKeptWaiting();
+  bool allowsAnotherAfter(const Reading& failed) {
+    const double waited = secondsKeptWaiting();
+    if (++tries_ == 1) {
+      waitedAtFirst_ = waited;
+    } else if (shortfalls_.showAWrongTimer(failed, waited - waitedAtLast_)) {
+      return false;
+    }
+    waitedAtLast_ = waited;
     const double seconds = trying_.seconds();
-    if (tries_ <= least_.tries || seconds < least_.seconds) return true;
-    return seconds < 15 && secondsKeptWaiting() - waitedAtFirst_ > least_.busyShare * seconds;
+    if (tries_ < least_.tries || seconds < least_.seconds) return true;
+    return seconds < 15 && waited - waitedAtFirst_ > least_.busyShare * seconds;
   }
 
  private:
@@ -56,6 +62,8 @@ class Retries {
   WallClock trying_;
   int tries_ = 0;
   double waitedAtFirst_ = 0;
+  double waitedAtLast_ = 0;
+  Shortfalls shortfalls_;
 };
 
 }  // namespace
@@ -67,7 +75,7 @@ Reading Stopwatch::estimate(Fixture& fixture, Span span, Launch launch) {
   int empty = 0;
   // A busy host makes one launch's events look short; only a starved one does so this often in a
   // row.
-  for (Retries retries({.tries = 24, .busyShare = 0.1}); retries.allowsAnotherTry();) {
+  for (Retries retries({.tries = 24, .busyShare = 0.1});;) {
     launch.salt = nextSalt();
     const CheckedLaunch done = fixture.runChecked(launch);
     if (span == Span::Own) return {done.ownSeconds, done.hostSeconds};
@@ -78,6 +86,7 @@ Reading Stopwatch::estimate(Fixture& fixture, Span span, Launch launch) {
     // No delay of the host explains events that have no length.
     if (last_.agreement == Agreement::TooShort && last_.seconds < 1e-7 && ++empty == 24) break;
     if (last_.agreement != Agreement::TooShort) return {last_.seconds, done.hostSeconds};
+    if (!retries.allowsAnotherAfter({last_.seconds, done.hostSeconds})) break;
   }
   if (span == Span::QueuedToStart)
     throw Unsupported("the driver's QUEUED timestamps are wrong", ReasonCode::WrongEvents);
@@ -89,8 +98,7 @@ Reading Stopwatch::estimate(Fixture& fixture, Span span, Launch launch) {
 
 Reading Stopwatch::runUntil(bool confirmed, Fixture& fixture, Span span, Launch launch) {
   double bestShare = 0;
-  for (Retries retries({.tries = 12, .seconds = 3, .busyShare = 0.01});
-       retries.allowsAnotherTry();) {
+  for (Retries retries({.tries = 12, .seconds = 3, .busyShare = 0.01});;) {
     const Reading reading = estimate(fixture, span, launch);
     if (!usesEvents_ || ignoresEvents(span)) return reading;
     if (last_.agreement == Agreement::Confirmed) {
@@ -102,6 +110,7 @@ Reading Stopwatch::runUntil(bool confirmed, Fixture& fixture, Span span, Launch 
     ++sinceConfirmed_;
     if (!confirmed && reading.seconds >= 0.99 * leastConfirmed_) return reading;
     bestShare = std::max(bestShare, reading.seconds / reading.hostSeconds);
+    if (!retries.allowsAnotherAfter(reading)) break;
   }
   throw WrongEvents(fmt::format(
       "the driver's event timestamps cover only {:.1f}% of the host's time", 100 * bestShare));

@@ -13,11 +13,6 @@ class WrongEvents : public RowError {
   explicit WrongEvents(const std::string& text) : RowError(ReasonCode::WrongEvents, text) {}
 };
 
-struct Reading {
-  double seconds = 0;      // by the timer in use
-  double hostSeconds = 0;  // by the host clock around the launch
-};
-
 // Times the launches of one row. With events, each method may throw WrongEvents.
 class Stopwatch {
  public:

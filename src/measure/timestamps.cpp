@@ -54,4 +54,17 @@ EventTime timeByEvents(std::vector<Timestamps> events, Span span, double hostSec
           sharp};
 }
 
+bool Shortfalls::showAWrongTimer(const Reading& reading, double keptWaiting) {
+  constexpr double kAlike = 1.01;
+  constexpr int kEnough = 5;
+  const double share = reading.seconds / reading.hostSeconds;
+  if (share > kAlike * bestShare_) {
+    bestShare_ = share;
+    timesAtBest_ = 0;
+  }
+  const bool isExplained = 2 * keptWaiting > reading.hostSeconds - reading.seconds;
+  if (!isExplained && kAlike * share >= bestShare_) ++timesAtBest_;
+  return timesAtBest_ >= kEnough;
+}
+
 }  // namespace clgauge

@@ -37,4 +37,21 @@ constexpr double kUsualCallSeconds = 100e-6;
 EventTime timeByEvents(std::vector<Timestamps> events, Span span, double hostSeconds,
                        double callSeconds = kUsualCallSeconds);
 
+struct Reading {
+  double seconds = 0;      // by the timer in use
+  double hostSeconds = 0;  // by the host clock around the launch
+};
+
+// Launches in a row whose events fell short of the host's time. A busy host delays each by another
+// amount, and keeps the thread waiting for a CPU. A wrong timer misses by the same share each time.
+class Shortfalls {
+ public:
+  // Adds a launch, during which the thread waited for a CPU for `keptWaiting` seconds.
+  bool showAWrongTimer(const Reading& reading, double keptWaiting);
+
+ private:
+  double bestShare_ = 0;
+  int timesAtBest_ = 0;
+};
+
 }  // namespace clgauge
