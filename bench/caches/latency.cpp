@@ -24,7 +24,13 @@ class Chase : public Fixture {
 
   Shape shape() const override {
     const std::string nodes = fmt::format("{}-byte nodes", nodeWords_ * sizeof(cl_uint));
-    return {.work = kHopsPerTrip, .maxTrips = kMostTrips, .variants = {nodes}, .label = nodes};
+    // The caches hold what they will of a chain only after a lap, and sizing walks about this far.
+    constexpr std::uint32_t kShortLap = 32768;
+    return {.work = kHopsPerTrip,
+            .maxTrips = kMostTrips,
+            .variants = {nodes},
+            .label = nodes,
+            .settlesSlowly = order_.count() > kShortLap};
   }
 
   void check(const Launch& launch) override {

@@ -72,7 +72,8 @@ class MatrixProducts : public Fixture {
             .maxTrips = problem_.mostTrips(),
             .variants = {built_.form.name()},
             .label = labelFrom({built_.remark, "uses " + built_.form.name()}),
-            .groupSize = groupSize()};
+            .groupSize = groupSize(),
+            .settlesSlowly = true};
   }
 
   Events launch(const Launch& launch) override {

@@ -17,7 +17,8 @@ std::vector<Flag> libraryFlags() {
       {"benchmark_repetitions", "N", "Repetitions of each row. A row's figure is their median.",
        "9"},
       {"benchmark_min_time", "SECONDS",
-       "Device time in each repetition, as '0.1' or '0.1s'; or a number of launches, as '5x'.",
+       "Device time in each repetition, as '0.1' or '0.1s'; or a number of launches, as '5x'. "
+       "Unless it is given, a row whose launches agree to 0.1% gets shorter repetitions.",
        "0.02"},
       {"benchmark_min_warmup_time", "SECONDS", "Extra warm-up before each row.", "0"},
       {"benchmark_out", "FILE",

@@ -107,6 +107,10 @@ Settings settingsOf(const Arguments& arguments) {
   }
   if (arguments.isOn("benchmark_dry_run"))
     settings = {.repetitions = 1, .minSeconds = 0, .soakSeconds = 0.01};
+  // A length that the user asks for is kept, and the fastest launch needs many to be found among.
+  settings.shortens = !arguments.given("benchmark_min_time") &&
+                      !arguments.isOn("benchmark_dry_run") &&
+                      arguments.text("statistic") != "fastest";
   if (arguments.given("soak")) settings.soakSeconds = arguments.duration("soak");
   if (arguments.text("statistic") == "fastest") settings.statistic = Statistic::Fastest;
 

@@ -13,12 +13,15 @@ namespace {
 
 constexpr double kNever = std::numeric_limits<double>::infinity();
 
+// Of a shortened launch. One four times as long could then be no more than 0.15% faster.
+constexpr double kMostFixedShare = 0.002;
+
 class Calibrator {
  public:
   Calibrator(const Shape& shape, double targetSeconds, const TimeLaunch& time)
       : shape_(shape), target_(targetSeconds), time_(time) {}
 
-  Launch run() {
+  Launch run(const LaunchesAgree& agree) {
     // The first launch of a kernel may compile it.
     time_(launch_);
     if (shape_.maxGroups == 1 && shape_.maxTrips == 1 && shape_.variants.size() < 2) return launch_;
@@ -32,7 +35,11 @@ class Calibrator {
     double quarterSeconds = 0;
     const bool grows = launch_.trips >= 16 && timeGrows(quarterSeconds);
     aim_ = target_;
-    if (grows) {
+    if (grows && agree && launch_.groups == shape_.maxGroups && agree(launch_)) {
+      aim_ = std::min(target_, fixedSeconds(quarterSeconds) / kMostFixedShare);
+      grow();
+      if (aim_ < target_) return launch_;
+    } else if (grows) {
       grow();
     } else {
       growAndConfirm();
@@ -157,6 +164,12 @@ class Calibrator {
     return false;
   }
 
+  // What a launch of no trips would take, going by this one and by one with a quarter of its trips.
+  double fixedSeconds(double quarterSeconds) const {
+    const std::uint32_t moreTrips = launch_.trips - launch_.trips / 4;
+    return seconds_ - (seconds_ - quarterSeconds) / moreTrips * launch_.trips;
+  }
+
   void requireTimeToGrowWithTrips() {
     // More trips may yet outgrow a fixed cost; they are added only while time stays nearly flat.
     double quarterSeconds = 0;
@@ -182,8 +195,9 @@ class Calibrator {
 
 }  // namespace
 
-Launch calibrate(const Shape& shape, double targetSeconds, const TimeLaunch& time) {
-  return Calibrator(shape, targetSeconds, time).run();
+Launch calibrate(const Shape& shape, double targetSeconds, const TimeLaunch& time,
+                 const LaunchesAgree& agree) {
+  return Calibrator(shape, targetSeconds, time).run(agree);
 }
 
 }  // namespace clgauge

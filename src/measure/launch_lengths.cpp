@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "common/median.hpp"
+#include "measure/trials.hpp"
 
 namespace clgauge {
 
@@ -27,6 +28,16 @@ std::uint64_t launchesPerRepetition(const Settings& settings, double seconds, do
   const double wanted = std::min(std::ceil(settings.minSeconds / seconds - 0.1),
                                  std::round(settings.mostWallSeconds / wallSeconds));
   return static_cast<std::uint64_t>(std::max(1.0, wanted));
+}
+
+std::uint64_t launchesForPrecision(const Settings& settings, double seconds, double wallSeconds,
+                                   double scatter) {
+  const Settings shortest{.minSeconds = settings.minSeconds / 16,
+                          .mostWallSeconds = settings.mostWallSeconds / 4};
+  const auto least = static_cast<double>(launchesPerRepetition(shortest, seconds, wallSeconds));
+  const auto most = static_cast<double>(launchesPerRepetition(settings, seconds, wallSeconds));
+  const double wanted = std::ceil(std::pow(scatter / kPreciseEnough, 2));
+  return static_cast<std::uint64_t>(std::min(most, std::max(least, wanted)));
 }
 
 double soakSecondsOf(const SelectedRow& row, const Settings& settings) {

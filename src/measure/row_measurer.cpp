@@ -180,15 +180,29 @@ void RowMeasurer::size(RowState& row, Plan& plan) {
     target = lengthForHostClock(target, std::ref(trials));
   }
   if (row.givenLaunch && !row.givenLaunch->fits(plan.shape)) row.givenLaunch.reset();
+  // Only launches that don't count decide how long the repetitions are. A rule that looked at the
+  // repetitions themselves would stop on lucky ones, and understate their spread.
+  const bool shortens = settings_.shortens && usesEvents && !row.takesTurns &&
+                        !plan.shape.settlesSlowly && row.metric->windowSeconds == 0;
+  bool agreed = false;
+  const auto agree = [&](const Launch& launch) {
+    agreed = shortens && trials.scatterOf(launch) <= kPreciseEnough;
+    return agreed;
+  };
   plan.launch = row.givenLaunch
                     ? *row.givenLaunch
-                    : calibrate(withFormsToTry(row, plan.shape), target, std::ref(trials));
+                    : calibrate(withFormsToTry(row, plan.shape), target, std::ref(trials), agree);
   if (plan.shape.variants.size() > 1 && plan.launch.variant == 0)
     firstFormWon_.insert(withoutWidth(row.name));
 
+  if (agreed) target /= 4;
   const Trials::Typical typical = trials.warmUp(
       plan.launch, warmUpLaunches(device_.facts, plan.shape) * target + settings_.warmUpSeconds);
   plan.launches = launchesPerRepetition(settings_, typical.seconds, typical.wallSeconds);
+  if (shortens && plan.launches > 1) {
+    plan.launches = launchesForPrecision(settings_, typical.seconds, typical.wallSeconds,
+                                         agreed ? 0 : trials.scatterOf(plan.launch));
+  }
   plan.repetitions = settings_.repetitions;
   if (row.metric->windowSeconds > 0)
     planWindows(plan, soakSecondsOf(row, settings_), row.metric->windowSeconds);

@@ -28,6 +28,7 @@ struct RowState : SelectedRow {
   std::optional<Plan> plan;
   std::optional<Omission> omission;
   std::optional<Launch> givenLaunch;  // to use without sizing; dropped if the shape has no room
+  bool takesTurns = false;            // with another side's, whose turns must be as long
   Stopwatch stopwatch;
   bool eventsWrong = false;  // on this row, so the host clock times it
   bool startsAgain = false;  // because that was found after it had been sized

@@ -21,6 +21,7 @@ struct Settings {
   double minSeconds = 0.02;        // of device time in a repetition
   double mostWallSeconds = 0.016;  // that a repetition of several launches may take, checks and all
   std::uint64_t launches = 0;      // in a repetition, in place of those two; 0 if not given
+  bool shortens = true;            // those two, for a row whose launches agree
   double warmUpSeconds = 0;
   double soakSeconds = 30;  // of each row whose repetitions are windows of time
   std::map<std::string, double> soakSecondsOfRow;  // in place of that, by brief name

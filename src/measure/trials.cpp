@@ -1,6 +1,8 @@
 #include "measure/trials.hpp"
 
+#include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "common/median.hpp"
 #include "system/wall_clock.hpp"
@@ -12,6 +14,14 @@ namespace {
 bool doSameWork(const Launch& one, const Launch& other) {
   const auto work = [](const Launch& launch) { return 1.0 * launch.groups * launch.trips; };
   return one.variant == other.variant && std::abs(work(one) / work(other) - 1) < 0.01;
+}
+
+double relativeDeviation(const std::vector<double>& values) {
+  const auto count = static_cast<double>(values.size());
+  const double mean = std::reduce(values.begin(), values.end()) / count;
+  double squares = 0;
+  for (const double value : values) squares += std::pow(value / mean - 1, 2);
+  return std::sqrt(squares / (count - 1));
 }
 
 }  // namespace
@@ -39,6 +49,26 @@ Trials::Typical Trials::warmUp(const Launch& launch, double wallSeconds) {
     count(trials_.back());
   }
   return {medianOf(seconds), wall / static_cast<double>(seconds.size())};
+}
+
+double Trials::scatterOf(const Launch& launch) {
+  constexpr std::size_t kEnough = 4;
+  constexpr double kWide = 0.01;
+  std::vector<double> seconds;
+  for (std::size_t index = 1; index < trials_.size(); ++index) {
+    const Launch& tried = trials_[index].launch;
+    if (tried.trips == launch.trips && doSameWork(tried, launch))
+      seconds.push_back(trials_[index].seconds);
+  }
+  while (seconds.size() < 2 || (seconds.size() < kEnough && relativeDeviation(seconds) < kWide)) {
+    seconds.push_back((*this)(launch));
+  }
+  const double scatter = relativeDeviation(seconds);
+  if (scatter <= kPreciseEnough || seconds.size() < kEnough) return scatter;
+  // One launch may have followed a pause. A row's median would pass over such a one too.
+  if (seconds.size() == kEnough) seconds.push_back((*this)(launch));
+  seconds.erase(std::max_element(seconds.begin(), seconds.end()));
+  return relativeDeviation(seconds);
 }
 
 }  // namespace clgauge

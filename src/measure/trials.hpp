@@ -6,6 +6,9 @@
 
 namespace clgauge {
 
+// The standard error, as a share of the mean, beyond which a longer repetition gains nothing.
+constexpr double kPreciseEnough = 0.001;
+
 // The launches of a row before its first repetition. It keeps their times, so that those which
 // sizing made at the full size count towards the warm-up.
 class Trials {
@@ -21,6 +24,10 @@ class Trials {
 
   // Launches until the latest launches of this size have taken `wallSeconds` together.
   Typical warmUp(const Launch& launch, double wallSeconds);
+
+  // The standard deviation of this launch's time, as a share of its mean. Launches until there are
+  // four to go by, unless fewer already differ widely.
+  double scatterOf(const Launch& launch);
 
  private:
   struct Trial {

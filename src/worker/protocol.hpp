@@ -36,7 +36,7 @@ inline void from_json(const Message& name, WarningCode& code) {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(UserKernels, paths, record, saveOutputsIn,
                                                 matchOutputsIn)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Settings, repetitions, minSeconds, mostWallSeconds,
-                                                launches, warmUpSeconds, soakSeconds,
+                                                launches, shortens, warmUpSeconds, soakSeconds,
                                                 soakSecondsOfRow, statistic, timer, maxMemory,
                                                 kernels, dumpFolder, dumpsCodeLater, interleave,
                                                 perfCounters, verbosity)

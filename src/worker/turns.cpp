@@ -41,7 +41,9 @@ Message troubleOf(const RowState& row) {
 
 RowState& TurnServer::begin(const Message& request) {
   seconds_.clear();
-  return rows_.emplace_back(RowState{findRow(catalogue(), request.at("row"))});
+  RowState& row = rows_.emplace_back(RowState{findRow(catalogue(), request.at("row"))});
+  row.takesTurns = true;
+  return row;
 }
 
 Message TurnServer::size(RowState& row) {

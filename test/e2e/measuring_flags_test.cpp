@@ -45,7 +45,8 @@ const std::vector<std::vector<FlagEffect>> kFlagEffects = {
     {{"benchmark_format", "csv", "name,iterations"},
      {"benchmark_out_format", "console", R"("benchmarks")", true},
      {"benchmark_display_aggregates_only", "true", "manual_time,", true}},
-    {{"benchmark_out", "out/other.json", "other.json"}},
+    {{"benchmark_out", "out/other.json", "other.json"},
+     {"benchmark_min_time", "0.02", R"("shortens":false)"}},
     {{"benchmark_list_tests", "true", R"("request":"open")", true}},
     {{"device", "nonesuch", "--device=nonesuch matches no device"}}};
 

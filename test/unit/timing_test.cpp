@@ -129,6 +129,74 @@ TEST(WarmUp, CountsSizingAtTheFullSizeButNeverTheFirstLaunch) {
   EXPECT_EQ(launchedOnce.warmUp({}, kAnyTime).seconds, 1);
 }
 
+const LaunchesAgree kAlways = [](const Launch&) { return true; };
+
+TEST(Shortening, LaunchesThatAgreeStayShortAndOthersDoNot) {
+  const auto device = deviceOf(132, 2e-7);
+  const Launch full = calibrate(kLoop, kTarget, device);
+  const Launch shortened = calibrate(kLoop, kTarget, device, kAlways);
+  EXPECT_EQ(shortened.groups, full.groups);
+  EXPECT_NEAR(device(shortened), kTarget / 4, 0.02 * kTarget);
+  EXPECT_EQ(calibrate(kLoop, kTarget, device, [](const Launch&) { return false; }).trips,
+            full.trips);
+}
+
+TEST(Shortening, NeverCostsAFigureMoreThanItsBound) {
+  for (double perGroup = 1e-9; perGroup < 1e-5; perGroup *= 1.5) {
+    const auto device = deviceOf(132, 2e-7, perGroup);
+    const auto rate = [&](const Launch& launch) {
+      return 1.0 * launch.groups * launch.trips / device(launch);
+    };
+    EXPECT_GT(rate(calibrate(kLoop, kTarget, device, kAlways)),
+              0.998 * rate(calibrate(kLoop, kTarget, device)))
+        << perGroup;
+  }
+}
+
+TEST(Shortening, StillFindsFoldedWork) {
+  EXPECT_THROW(calibrate(kLoop, kTarget, deviceOf(2, 0, 1e-8), kAlways), std::runtime_error);
+}
+
+TEST(Shortening, GivesAsManyLaunchesAsTheirScatterNeeds) {
+  const auto launchesAt = [](double scatter) {
+    return launchesForPrecision({}, 1e-4, 2e-4, scatter);
+  };
+  EXPECT_EQ(launchesAt(0), 13U);
+  EXPECT_EQ(launchesAt(0.0055), 31U);
+  EXPECT_EQ(launchesAt(0.05), launchesPerRepetition({}, 1e-4, 2e-4));
+}
+
+TEST(Shortening, JudgesByFourLaunchesOfOneSizeUnlessTwoAlreadyDiffer) {
+  const auto tried = [](std::vector<double> times) {
+    std::size_t launches = 0;
+    Trials trials([&](const Launch&) { return times.at(launches++); });
+    for (const std::uint32_t trips : {8, 2}) trials({.trips = trips});
+    const bool agree = trials.scatterOf({.trips = 8}) <= kPreciseEnough;
+    return std::pair(agree, launches);
+  };
+  EXPECT_EQ(tried({9, 1, 4, 4.001, 4, 4.001}), std::pair(true, 6UL));
+  EXPECT_EQ(tried({9, 1, 4, 4.001, 4, 4.02, 4}), std::pair(true, 7UL)) << "one was held up";
+  EXPECT_EQ(tried({9, 1, 4, 4.001, 4, 4.02, 4.02}), std::pair(false, 7UL));
+  EXPECT_EQ(tried({9, 1, 4, 5}), std::pair(false, 4UL));
+}
+
+TEST(Shortfalls, AWrongTimerShowsSoonButABusyHostNever) {
+  std::mt19937 random(1);
+  const auto triesToShow = [&](double share, double mostDelay, double leastDelay, bool isSeen) {
+    Shortfalls shortfalls;
+    for (int tries = 1; tries <= 24; ++tries) {
+      const double delay = std::uniform_real_distribution(leastDelay, mostDelay)(random);
+      if (shortfalls.showAWrongTimer({share * kTarget, kTarget + delay}, isSeen ? delay : 0))
+        return tries;
+    }
+    return 0;
+  };
+  EXPECT_EQ(triesToShow(0.95, 5e-5, 0, true), 5);
+  EXPECT_EQ(triesToShow(0.001, 5e-5, 0, false), 5);
+  EXPECT_EQ(triesToShow(1, 4e-3, 3.9e-3, true), 0) << "the scheduler's ticks";
+  EXPECT_EQ(triesToShow(1, 2e-2, 1e-3, false), 0) << "a hypervisor's other guests";
+}
+
 Agreement agreementOf(Timestamps event, double hostSeconds) {
   return timeByEvents({event}, Span::Execution, hostSeconds).agreement;
 }
