@@ -204,6 +204,10 @@ void writeReplay(const DeviceContext& shared, const SeenLaunch& launch,
       folder / (heading.name + ".cl"),
       fmt::format("/* clgauge\n{}args = [\n{}]\n\n[buffers]\n{}*/\n{}",
                   launchKeys(shared, launch, heading), arguments, buffers, launch.source()));
+  const auto now = std::filesystem::file_time_type::clock::now();
+  for (const auto& file : std::filesystem::directory_iterator(folder)) {
+    std::filesystem::last_write_time(file, now);
+  }
 }
 
 }  // namespace clgauge

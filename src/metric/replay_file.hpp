@@ -20,7 +20,8 @@ struct ReplayHeading {
 
 // Writes a launch that is about to be enqueued as a kernel file, with its data beside it. To learn
 // the outputs it makes the launch itself, and then puts the memory back as it was. It writes
-// nothing if a kernel file could not describe the launch, or check it.
+// nothing if a kernel file could not describe the launch, or check it. All files of the folder get
+// the same time, so that an edit shows.
 void writeReplay(const DeviceContext& shared, const SeenLaunch& launch,
                  const ReplayHeading& heading, const std::filesystem::path& folder);
 

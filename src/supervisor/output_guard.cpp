@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <set>
 #include <system_error>
 
 #include "common/errors.hpp"
@@ -63,11 +64,13 @@ void OutputGuard::requireNoInput(const fs::path& output) const {
   }
 }
 
-// Each row's folder of a dump has the options of its kernels, and may have a kernel file below it.
+// Each row's folder of a dump has the options of its kernels. It may have a kernel file below it,
+// whose files all have one time until the user edits them.
 void OutputGuard::requireEarlierDump(const fs::path& folder, bool belowARow) const {
   std::vector<fs::path> subfolders;
   bool holdsKernels = false;
   bool holdsOptions = false;
+  std::set<fs::file_time_type> times;
   std::error_code absent;
   for (const auto& entry : fs::directory_iterator(folder, absent)) {
     if (entry.is_directory()) {
@@ -75,12 +78,15 @@ void OutputGuard::requireEarlierDump(const fs::path& folder, bool belowARow) con
     } else {
       requireNoInput(entry);
       if (entry.is_symlink()) refuseOutput(entry, "it is a link, and no part of a dump");
+      times.insert(entry.last_write_time(absent));
       holdsKernels = holdsKernels || entry.path().extension() == ".cl";
       holdsOptions = holdsOptions || entry.path().extension() == ".options";
     }
   }
   if (holdsKernels && !holdsOptions && !belowARow)
     refuseOutput(folder, "it holds kernels that are no dump");
+  if (belowARow && !holdsOptions && times.size() > 1)
+    refuseOutput(folder, "it was edited after it was dumped; move it away, or dump elsewhere");
   for (const fs::path& subfolder : subfolders)
     requireEarlierDump(subfolder, belowARow || holdsOptions);
 }

@@ -9,6 +9,7 @@
 
 #include "common/errors.hpp"
 #include "common/text.hpp"
+#include "common/text_file.hpp"
 #include "metric/metric.hpp"
 #include "render/run_summary.hpp"
 #include "render/table.hpp"
@@ -88,7 +89,8 @@ Outputs::Outputs(OutputSettings settings, const ResultDocument& document)
 Outputs::~Outputs() { clearLiveLine(); }
 
 std::string Outputs::fileText() const {
-  return wholeText(document_, settings_.fileFormat, settings_.fileAggregatesOnly);
+  const std::string text = wholeText(document_, settings_.fileFormat, settings_.fileAggregatesOnly);
+  return lowerCase(settings_.file.extension().string()) == ".gz" ? gzipped(text) : text;
 }
 
 void Outputs::print(const std::string& text) {

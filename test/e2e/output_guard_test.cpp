@@ -86,6 +86,25 @@ TEST_F(UsersFiles, LeaveRoomForAnOutputToReplaceItsOwnKind) {
   for (int again = 0; again < 2; ++again) ASSERT_EQ(bench("report out").exitCode, 0);
 }
 
+TEST_F(UsersFiles, IncludeADumpedKernelFileOnceItIsEdited) {
+  const std::string dump =
+      "--benchmark_filter=gmem_readbw/width:4 --benchmark_dry_run --max_memory=1M --dump=dump";
+  for (int again = 0; again < 2; ++again) ASSERT_EQ(bench(dump).exitCode, 0);
+  const fs::path replay = at("dump/gmem_readbw/width=4/replay/gmem_readbw.cl");
+  writeFile(replay, readFile(replay) + "// mine");
+  const auto before = contents();
+  EXPECT_EQ(bench(dump).exitCode, 2);
+  EXPECT_EQ(contents(), before);
+}
+
+TEST_F(UsersFiles, ArePackedWhereTheirNameSaysSo) {
+  for (int again = 0; again < 2; ++again) {
+    ASSERT_EQ(bench("--benchmark_out=run.json.gz" + kQuick).exitCode, 0);
+  }
+  const Outcome unpacked = runProgram({"gzip", "-dc", at("run.json.gz")}, {});
+  EXPECT_EQ(parseStrictJson(unpacked.output).at("complete"), true) << unpacked;
+}
+
 TEST_F(UsersFiles, AreNotWrittenByTwoRunsAtOnce) {
   const auto before = contents();
   {

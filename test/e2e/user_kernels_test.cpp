@@ -79,6 +79,14 @@ TEST_F(KernelsFlag, ASweepHasOneBuildAndEachRowCountsItsOwnWork) {
                     HasSubstr(largerIsBest ? "row: <code>N:1024" : "row: <code>N:512")));
 }
 
+TEST_F(KernelsFlag, ABuildWhoseLaunchIsSkippedOrHalvedFails) {
+  for (const char* action : {"skip", "halve"}) {
+    const Measured measured = run(kScale, {"--benchmark_filter=^build_"},
+                                  withFaults({{"ACTION", action}, {"FROM", "1"}}));
+    EXPECT_EQ(measured.omitted("build_k").code, ReasonCode::WrongResult) << action << measured;
+  }
+}
+
 TEST_F(KernelsFlag, AComparisonNamesAnEditedKernel) {
   const std::string asTime = editedKernel({{"bytes = 8192", ""}});
   for (const std::string& name : Words{"old", "new"}) {
