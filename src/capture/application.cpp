@@ -55,7 +55,10 @@ std::map<std::string, std::string> installLibrary(const fs::path& folder) {
   const auto onLargeFile = std::signal(SIGXFSZ, SIG_IGN);
   replaceFile(library, {clgaugeLibraryStart, clgaugeLibraryEnd});
   std::signal(SIGXFSZ, onLargeFile);
-  fs::create_symlink(library.filename(), folder / "libOpenCL.so");
+  // This name can lead to another loader, with other devices. That one is left to the layer.
+  if (dlopen("libOpenCL.so", RTLD_LAZY) == dlopen("libOpenCL.so.1", RTLD_LAZY)) {
+    fs::create_symlink(library.filename(), folder / "libOpenCL.so");
+  }
   fs::create_symlink(realLoader(), folder / kRealLoader);
 
   auto own = ownEnvironment();

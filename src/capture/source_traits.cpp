@@ -40,6 +40,7 @@ SourceTraits traitsOfSource(const std::filesystem::path& folder, const std::stri
       .hasReals = mentions({"float", "double", "half", "imagef"}),
       .hasAtomics = mentions({"atomic", "atom_"}),
       .hasSubGroups = mentions({"sub_group", "work_group_scan", "work_group_broadcast"}),
+      .hasAssembly = mentions({"asm"}),
       .isRelaxed = mentions({"native_", "half_", "-relaxed-math", "-cl-unsafe-math"}),
       .namesLinearFilter = mentions({"CLK_FILTER_LINEAR"}),
       .asksLanguageVersion = mentions({"__OPENCL_C_VERSION__"})};

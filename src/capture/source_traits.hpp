@@ -13,6 +13,7 @@ struct SourceTraits {
   bool hasReals = false;
   bool hasAtomics = false;
   bool hasSubGroups = false;
+  bool hasAssembly = false;
   bool isRelaxed = false;  // it asks for built-ins of limited precision
   bool namesLinearFilter = false;
   bool asksLanguageVersion = false;
@@ -24,6 +25,9 @@ SourceTraits traitsOfSource(const std::filesystem::path& folder, const std::stri
 // Lines to put before a source. With them no multiply and add are fused, and atomics come in the
 // reverse order. Neither changes what a correct kernel means.
 std::string rearrangement(const SourceTraits& source);
+
+// After these lines a program builds only if its inline assembly is not in use.
+constexpr const char* kWithoutAssembly = "#define asm @\n#define __asm @\n#define __asm__ @\n";
 
 constexpr const char* kNearestFilter =
     "#undef CLK_FILTER_LINEAR\n#define CLK_FILTER_LINEAR CLK_FILTER_NEAREST\n";

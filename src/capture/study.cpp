@@ -208,6 +208,13 @@ class Study {
     for (const Declared& declared : launch_.signature) {
       if (declared.type.starts_with("double")) needed.insert("cl_khr_fp64");
     }
+    // No extension stands for a vendor's assembly, so one that only its drivers have is asked for.
+    for (const char* vendors : {"cl_nv_compiler_options", "cl_amd_device_attribute_query"}) {
+      if (source_.hasAssembly && replay_.facts().hasExtension(vendors) &&
+          !trial("assembly", [&] { replay_.build(kWithoutAssembly, launch_.options); })) {
+        needed.insert(vendors);
+      }
+    }
     for (const std::string& extension : needed) {
       if (replay_.facts().hasExtension(extension)) launch_.extensions.push_back(extension);
     }
@@ -393,6 +400,22 @@ class Study {
       const bool isNormalized = record.imageKind != 0 && channelFormatOf(record).isNormalized();
       memories()[index].tolerance = spread.tolerance(isNormalized ? Precision::Coarse : precision);
     }
+    narrowToShowTheLaunch();
+  }
+
+  // One step of a long simulation can move its state by less than the tolerance. A launch that did
+  // nothing would then pass.
+  void narrowToShowTheLaunch() {
+    double step = 0;
+    for (const auto& [index, spread] : spreads_) {
+      const StudiedMemory& memory = memories()[index];
+      step = std::max(step, spread.tolerancesFrom(memory.before, memory.tolerance));
+    }
+    if (step > 1) return;
+    for (StudiedMemory& memory : memories()) memory.tolerance = scaled(memory.tolerance, step / 2);
+    notes_.emplace_back(
+        "a launch changes its outputs so little that they have a narrow tolerance, which another "
+        "driver may fail");
   }
 
   const StudyRequest& request_;

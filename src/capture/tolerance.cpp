@@ -102,6 +102,12 @@ std::string nudged(std::string bytes, const ScalarType& type) {
   return bytes;
 }
 
+Allowance scaled(Allowance allowance, double factor) {
+  allowance.relative = roundedUp(factor * allowance.relative);
+  allowance.absolute = roundedUp(factor * allowance.absolute);
+  return allowance;
+}
+
 Spread::Spread(const ElementType& type, std::string_view expected)
     : type_(type), expected_(expected) {
   const ScalarType& scalar = *type.scalar;
@@ -200,6 +206,14 @@ Allowance Spread::tolerance(Precision precision) const {
   }
   result.absolute = roundedUp(std::min(result.absolute, widest_.absolute));
   return result;
+}
+
+double Spread::tolerancesFrom(std::string_view values, const Allowance& allowance) const {
+  double most = 0;
+  const bool isNear = areNear(expected_, values, [&](double magnitude, double move) {
+    most = std::max(most, move / (allowance.relative * magnitude + allowance.absolute));
+  });
+  return isNear ? most : std::numeric_limits<double>::infinity();
 }
 
 }  // namespace clgauge

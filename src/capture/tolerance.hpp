@@ -20,6 +20,7 @@ struct Allowance {
   double absolute = 0;
   bool unordered = false;
 };
+Allowance scaled(Allowance allowance, double factor);
 
 // The outputs that a kernel gave in trials which a correct driver could have caused.
 class Spread {
@@ -38,6 +39,8 @@ class Spread {
   // hardware that filters and stores pixels more still.
   enum class Precision { Full, Relaxed, Coarse };
   Allowance tolerance(Precision precision) const;
+  // How many times `allowance` the furthest element of `values` is from what is expected.
+  double tolerancesFrom(std::string_view values, const Allowance& allowance) const;
 
  private:
   template <typename Visit>

@@ -114,8 +114,9 @@ bool KernelTally::assumeTime(std::uint64_t shape) {
   auto* tally = std::ranges::find(shapes, shape, &ShapeTally::shape);
   if (tally == shapes.end() || tally->launches <= kLaunchesAllTimed) return false;
   const std::uint64_t duration = tally->latestNanoseconds;
-  // A prime, so that it doesn't keep step with a loop of the application.
-  if (duration == 0 || duration > kShortNanoseconds || tally->launches % 31 == 0) return false;
+  // Primes, so that they don't keep step with a loop of the application.
+  const std::uint64_t period = tally->launches <= 31 * kLaunchesAllTimed ? 31 : 251;
+  if (duration == 0 || duration > kShortNanoseconds || tally->launches % period == 0) return false;
   ++timed;
   nanoseconds += duration;
   tally->nanoseconds += duration;

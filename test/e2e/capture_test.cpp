@@ -6,7 +6,7 @@
 #include <cstring>
 #include <thread>
 
-#include "support/run.hpp"
+#include "support/measure.hpp"
 
 namespace clgauge::test {
 namespace {
@@ -166,9 +166,31 @@ TEST_F(Capture, WorksUnderTheLoaderThatCudaShips) {
   if (loader == nullptr) GTEST_SKIP() << "CLGAUGE_TEST_KHRONOS_LOADER names no folder";
   const Outcome run = capture(
       {"sh", "-c", R"("$0" repeat 7 4096 3 && "$1" repeat 7 4096 3)", kSample, kSampleThatOpens},
-      {}, {{"LD_LIBRARY_PATH", loader}});
+      {}, {{"LD_LIBRARY_PATH", loader}, {"SAMPLE_LOADER", "libOpenCL.so.1"}});
   EXPECT_EQ(run.exitCode, 0) << run;
   EXPECT_EQ(kernel()["launches"], 14);
+}
+
+TEST_F(Capture, LeavesAnApplicationTheLoaderThatItWouldHaveOpened) {
+  const char* loader = std::getenv("CLGAUGE_TEST_KHRONOS_LOADER");
+  if (loader == nullptr) GTEST_SKIP() << "CLGAUGE_TEST_KHRONOS_LOADER names no folder";
+  // Only the system's loader, which stays libOpenCL.so, takes a library for this variable.
+  fs::create_symlink(fs::path(loader) / "libOpenCL.so.1", folder_.path() / "libOpenCL.so.1");
+  const Outcome run =
+      capture({"env", "OCL_ICD_VENDORS=libpocl.so.2", kSampleThatOpens, "repeat", "7", "4096", "3"},
+              {}, {{"LD_LIBRARY_PATH", folder_.path()}});
+  EXPECT_EQ(run.exitCode, 0) << run;
+  EXPECT_EQ(kernel()["launches"], 7);
+}
+
+TEST_F(Capture, KeepsASmallStepAndNamesTheVendorOfInlineAssembly) {
+  expectCaptured({kSample, "creep"});
+  EXPECT_THAT(description(), Not(HasSubstr("requires")));
+  const Outcome run =
+      capture({kSample, "creep"}, {}, withFaults({{"INFO_4144", "text:cl_nv_compiler_options"}}));
+  ASSERT_EQ(run.exitCode, 0) << run;
+  EXPECT_THAT(description(), HasSubstr(R"(requires = ["cl_nv_compiler_options"])"));
+  EXPECT_EQ(replay(out_).exitCode, 4);
 }
 
 TEST_F(Capture, EndsAsTheApplicationDidAndLeavesItsStreams) {

@@ -333,6 +333,20 @@ void repeat(const Words& words) {
   printSum(values, items);
 }
 
+// A step so small that the usual tolerance would hide it, in a kernel with inline assembly.
+void creep(const Words& /*words*/) {
+  cl_kernel kernel = kernelOf(R"(
+    kernel void creep(global float* values) {
+      __asm__("");
+      values[get_global_id(0)] += 4e-6f;
+    })",
+                              "creep");
+  cl_mem values = buffer();
+  setArguments(kernel, values);
+  launch(kernel);
+  printSum(values);
+}
+
 // Arguments: "crash" or "hang", and the launch that does so. Only the buffer's contents tell it.
 void fail(const Words& words) {
   cl_kernel kernel = kernelOf(R"(
@@ -359,7 +373,7 @@ int main(int argc, char** argv) {
   const std::map<std::string, void (*)(const Words&)> scenes = {
       {"filter", filter},   {"memories", memories}, {"shared", shared}, {"images", images},
       {"atomics", atomics}, {"linked", linked},     {"cached", cached}, {"threads", threads},
-      {"repeat", repeat},   {"fail", fail}};
+      {"repeat", repeat},   {"creep", creep},       {"fail", fail}};
   if (argc < 2 || scenes.count(argv[1]) == 0) return 64;
   openDevice();
   scenes.at(argv[1])({argv + 2, argv + argc});
