@@ -552,10 +552,10 @@ TEST(GateSimulation, FalseAlarmsFallWithTheNumberOfRuns) {
   }
 }
 
-// The table of docs/comparing.md: one row, and processes that differ by 3%.
+// The figures of docs/comparing.md: one row, and processes that differ by 3%.
 TEST(GateSimulation, HasTheDocumentedPower) {
   const auto fails = [](const Comparison& comparison) { return exitOf(comparison) == 1; };
-  for (const auto& [runs, power] : {std::pair(3, 0.26), {5, 0.64}, {12, 0.95}}) {
+  for (const auto& [runs, power] : {std::pair(3, 0.24), {5, 0.64}, {12, 0.96}}) {
     EXPECT_NEAR((Simulation{runs, runs, 1, -0.1, 0.02, 0.03}.shareOf(300, fails)), power, 0.08);
     EXPECT_LE((Simulation{runs, runs, 1, 0, 0.02, 0.03}.shareOf(300, fails)), 0.01);
   }
