@@ -43,7 +43,10 @@ Estimate trimmedMeanOf(std::vector<double> values) {
 }
 
 double criticalT(double risk, double freedom) {
-  return quantile(complement(boost::math::students_t(freedom), risk / 2));
+  // Boost's long doubles overflow under Valgrind, which would end the program as it starts.
+  using InDoubles = boost::math::policies::policy<boost::math::policies::promote_double<false>>;
+  const boost::math::students_t_distribution<double, InDoubles> distribution(freedom);
+  return quantile(complement(distribution, risk / 2));
 }
 
 std::optional<double> marginOf(const Estimate& mean, double risk) {
