@@ -8,6 +8,7 @@ namespace clgauge {
 namespace {
 
 constexpr const char* kSourceKey = "health_source";
+constexpr const char* kSerialKey = "serial_number";
 
 constexpr std::pair<const char*, Count HealthCounts::*> kCounters[] = {
     {"ecc_corrected", &HealthCounts::eccCorrected},
@@ -106,13 +107,14 @@ std::string linkDoubtOf(const Health& health) {
 
 void addHealth(Context& context, const Health& health) {
   context[kSourceKey] = health.source;
+  if (!health.serialNumber.empty()) context[kSerialKey] = health.serialNumber;
   forEachCount(health, [&](const std::string& key, const Count& count) {
     context[key] = formatCount(count);
   });
 }
 
 std::optional<Health> healthOf(const Result& result) {
-  Health health{.source = result.fact(kSourceKey)};
+  Health health{.source = result.fact(kSourceKey), .serialNumber = result.fact(kSerialKey)};
   if (health.source.empty()) return std::nullopt;
   forEachCount(health,
                [&](const std::string& key, Count& count) { count = parseCount(result.fact(key)); });

@@ -37,6 +37,7 @@ struct HealthCounts {
 
 struct Health {
   std::string source;  // "NVML", a kernel driver's name, or "none"
+  std::string serialNumber;
   HealthCounts before;
   HealthCounts after;
   Count seconds;         // between the two

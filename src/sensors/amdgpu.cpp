@@ -51,6 +51,7 @@ class AmdgpuSensors : public Sensors {
 
   SensorFacts sensorFacts() const override {
     return {.source = "amdgpu",
+            .serialNumber = sysfs::firstLine(function_ / "serial_number"),
             .maxClockMhz = sysfs::highestClockState(function_ / "pp_dpm_sclk"),
             .powerLimitWatts = powerLimitWatts(),
             .cardLink = sysfs::slotLinkOf(function_).card,

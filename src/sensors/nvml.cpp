@@ -1,6 +1,7 @@
 #include "sensors/nvml.hpp"
 
 #include <algorithm>
+#include <array>
 
 namespace clgauge {
 namespace {
@@ -50,7 +51,10 @@ NvmlFacts NvmlCard::facts() const {
 
 SensorFacts NvmlCard::sensorFacts() const {
   const NvmlFacts card = facts();
+  std::array<char, 64> serial{};  // stays empty on a card that has none
+  card_.call("nvmlDeviceGetSerial", serial.data(), static_cast<unsigned>(serial.size() - 1));
   return {.source = kNvmlSource,
+          .serialNumber = serial.data(),
           .maxClockMhz = card.maxClockMhz,
           .powerLimitWatts = card_.read("nvmlDeviceGetEnforcedPowerLimit") / 1e3,
           .cardLink = card.chipToChip ? PcieLink{} : card.maxLink,

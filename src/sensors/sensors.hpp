@@ -16,6 +16,7 @@ namespace clgauge {
 // What stays the same through a run. Zero means unknown.
 struct SensorFacts {
   std::string source;
+  std::string serialNumber;  // as on the card's label
   unsigned maxClockMhz = 0;
   double powerLimitWatts = 0;
   PcieLink cardLink;  // the most that the driver says the link can do

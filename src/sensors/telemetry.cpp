@@ -51,6 +51,7 @@ Telemetry::Telemetry(const DeviceFacts& device, const std::filesystem::path& roo
   if (!sensors_) return;
   facts_ = sensors_->sensorFacts();
   health_ = {.source = facts_.source,
+             .serialNumber = facts_.serialNumber,
              .before = sensors_->healthCounts(),
              .powerLimitWatts = unlessZero(std::lround(facts_.powerLimitWatts))};
   const PcieLink slot = sysfs::slotLinkOf(sysfs::functionAt(device.pciAddress, root)).slot;

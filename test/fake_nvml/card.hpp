@@ -6,6 +6,7 @@ namespace clgauge::test {
 
 constexpr const char* kFakeUuid = "01234567-89ab-cdef-0123-456789abcdef";
 constexpr const char* kFakePciAddress = "0000:3b:00.0";
+constexpr const char* kFakeSerialNumber = "1650223014512";
 
 // The one card of the fake library, which exports it as `fakeCard`: an H100 under load. A test in
 // another process sets some fields by the environment, as in FAKE_NVML_linkWidth=8; the library

@@ -1,4 +1,5 @@
 #include <chrono>
+#include <cstdio>
 #include <cstdlib>
 #include <optional>
 #include <span>
@@ -181,6 +182,12 @@ int nvmlDeviceGetCurrentClocksThrottleReasons(void* card, unsigned long long* re
   const int status = answer(card, reasons, fakeCard.clockReasons);
   fakeCard.eccUncorrected += fakeCard.eccUncorrectedPerSample;
   ++fakeCard.samplesTaken;
+  return status;
+}
+int nvmlDeviceGetSerial(void* card, char* serial, unsigned room) {
+  unsigned unused = 0;
+  const int status = answer(card, &unused, 0U);
+  if (status == 0) std::snprintf(serial, room, "%s", clgauge::test::kFakeSerialNumber);
   return status;
 }
 int nvmlDeviceGetMigMode(void* card, unsigned* current, unsigned* pending) {

@@ -36,7 +36,7 @@ Judgement judged(const Result& result, Judgement judgement = {}) {
 
 Health soundCard() {
   const HealthCounts counts{3, 0, 0, 0, 0, 500, 9000, 0, 0, 0, 0, 0, 0, 18, 0, 0, 0};
-  return {"NVML", counts, counts, 60, 0, 0, 700, 5, 16, 5, 16, 16};
+  return {"NVML", "", counts, counts, 60, 0, 0, 700, 5, 16, 5, 16, 16};
 }
 
 Result resultWith(const Health& health) {

@@ -103,6 +103,7 @@ class MadeUpSysfs : public testing::Test {
 TEST_F(MadeUpSysfs, ReadsAnAmdCardInTheKernelsUnits) {
   plug({{"0x1022"}, {"0x1002"}}, "amdgpu");
   write({{"hwmon/hwmon4/name", "amdgpu"},
+         {"serial_number", "692251001124"},
          {"hwmon/hwmon4/freq1_input", "1700000000"},
          {"hwmon/hwmon4/power1_average", "210500000"},
          {"hwmon/hwmon4/power1_cap", "300000000"},
@@ -113,6 +114,7 @@ TEST_F(MadeUpSysfs, ReadsAnAmdCardInTheKernelsUnits) {
          {"pp_dpm_sclk", "S: 19Mhz\n0: 500Mhz\n1: 1700Mhz *"}});
   EXPECT_EQ(sensors()->sensorFacts().maxClockMhz, 1700U);
   EXPECT_EQ(sensors()->sensorFacts().powerLimitWatts, 300);
+  EXPECT_EQ(sensors()->sensorFacts().serialNumber, "692251001124");
   const SensorSample sample = sensors()->sample();
   EXPECT_EQ(sample.clockMhz, 1700U);
   EXPECT_EQ(sample.watts, 210.5);
@@ -420,6 +422,7 @@ TEST_F(FakeNvml, HealthIsReadBeforeAndAfterAndTravelsInTheContext) {
   EXPECT_EQ(telemetry.health().after,
             (HealthCounts{8, 1, 2, 1, 0, 40, 1500, 2, 0, 0, 0, 0, 0, 18, 0, 0, 0}));
   EXPECT_EQ(result.fact("power_limit_watts"), "700");
+  EXPECT_EQ(result.fact("serial_number"), kFakeSerialNumber);
 
   card->eccStatus = 3;
   telemetry.readHealth();

@@ -57,6 +57,7 @@ void Check::add(const Result& result, const std::string& file) {
                              .selector = result.fact("device_selector"),
                              .uuid = result.fact("device_uuid"),
                              .pci = result.fact("pci_address"),
+                             .serial = result.fact("serial_number"),
                              .id = identityOf(result),
                              .isCpu = isOfCpu(result),
                              .counts = !stale});

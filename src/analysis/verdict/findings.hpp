@@ -18,6 +18,7 @@ struct Origin {
   std::string selector;  // tells a host's devices of one model apart
   std::string uuid;
   std::string pci;
+  std::string serial;
   DeviceId id;
   bool isCpu = false;
   bool counts = false;  // towards its host's devices: it was read, and is not stale
