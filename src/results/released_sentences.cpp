@@ -15,10 +15,12 @@ ReasonCode codeOfReleasedReason(std::string_view reason, OmissionStatus status) 
   return status == OmissionStatus::Unsupported ? ReasonCode::Lacking : ReasonCode::Other;
 }
 
-std::vector<Warning> releasedWarningsOf(const Result& result) {
+void readReleasedSentences(Result& result) {
+  if (const auto notes = result.context.find("ab_notes"); notes != result.context.end()) {
+    std::ranges::replace(notes->second, '|', ' ');
+  }
   constexpr std::string_view kBetween = " | ";
   const std::string all = result.fact("warnings");
-  std::vector<Warning> warnings;
   for (std::size_t start = 0, end = 0; start < all.size(); start = end + kBetween.size()) {
     end = std::min(all.find(kBetween, start), all.size());
     Warning warning{.text = all.substr(start, end - start)};
@@ -28,9 +30,8 @@ std::vector<Warning> releasedWarningsOf(const Result& result) {
                (result.rows.empty() || warning.text.starts_with("interrupted"))) {
       warning.code = WarningCode::EndedEarly;
     }
-    warnings.push_back(std::move(warning));
+    result.warnings.push_back(std::move(warning));
   }
-  return warnings;
 }
 
 }  // namespace clgauge

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <string_view>
-#include <vector>
 
 #include "results/result.hpp"
 
@@ -11,7 +10,8 @@ namespace clgauge {
 
 ReasonCode codeOfReleasedReason(std::string_view reason, OmissionStatus status);
 
-// Of the context's "warnings", and of whether the run finished.
-std::vector<Warning> releasedWarningsOf(const Result& result);
+// Takes apart what the context has joined by bars: the warnings, which get their codes, and the
+// notes of `ab`.
+void readReleasedSentences(Result& result);
 
 }  // namespace clgauge

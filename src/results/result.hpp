@@ -92,6 +92,7 @@ struct Result {
   // The full names of the rows that the run was asked for. Releases before 0.3.0 did not say.
   std::optional<std::vector<std::string>> requested;
   bool complete = false;
+  bool hasLostEntries = false;  // a file without `requested` shows that it once had more rows
   TraitsByMetric metrics;
   std::vector<OddEntry> oddEntries;
   CodeByRow code;  // only in files that `ab` kept

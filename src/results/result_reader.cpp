@@ -12,6 +12,7 @@
 #include "common/text.hpp"
 #include "common/text_file.hpp"
 #include "results/code_entries.hpp"
+#include "results/lost_entries.hpp"
 #include "results/record_reader.hpp"
 #include "results/released_sentences.hpp"
 
@@ -46,8 +47,10 @@ class ResultBuilder {
     if (!plain) requireKnownFormat();
     requireShape();
     result_.complete = root_.find("complete") == nullptr ? plain : root_.isTrue("complete");
-    for (const RowEntries& entries : groupIntoRows(entries_, plain)) addRow(entries, plain);
-    if (root_.find("warnings") == nullptr) result_.warnings = releasedWarningsOf(result_);
+    const std::vector<RowEntries> rows = groupIntoRows(entries_, plain);
+    for (const RowEntries& entries : rows) addRow(entries, plain);
+    if (root_.find("warnings") == nullptr) readReleasedSentences(result_);
+    if (!plain && !result_.requested) result_.hasLostEntries = showsLostEntries(result_, rows);
     if (result_.rows.empty() && result_.omitted.empty() && !result_.oddEntries.empty()) {
       reject(result_.oddEntries.front().name, result_.oddEntries.front().fault);
     }

@@ -65,6 +65,36 @@ TEST_F(Compare, JudgesOnlyTheRowsOfTheFilter) {
   }
 }
 
+// Such a file records no filter. One leaves no trace of a row, and a loss leaves any of three.
+TEST_F(Compare, TellsARowThatAReleasedFileLostFromOneThatWasFilteredOut) {
+  using nlohmann::json;
+  const std::string base = CLGAUGE_SOURCE_DIR "/test/results/release-0.2.0-pocl.json";
+  const json whole = json::parse(readFile(base));
+  const std::string metric = "ocl_queue";
+  json filtered = whole;
+  std::erase_if(filtered["benchmarks"].get_ref<json::array_t&>(), [&](const json& entry) {
+    return entry.at("name").get<std::string>().starts_with(metric);
+  });
+  filtered["summary"].erase(metric);
+  filtered["metrics"].erase(metric);
+  const auto exitOf = [&](const json& result) {
+    writeFile(at("new.json"), result.dump());
+    return compare({base, at("new.json"), "--threshold=500"}).exitCode;
+  };
+  EXPECT_EQ(exitOf(filtered), 0);
+  for (const char* trace : {"summary", "metrics"}) {
+    json lost = filtered;
+    lost[trace] = whole[trace];
+    EXPECT_EQ(exitOf(lost), 1) << trace;
+  }
+  json withHole = whole;
+  std::erase_if(withHole["benchmarks"].get_ref<json::array_t&>(), [](const json& entry) {
+    return entry.at("family_index") == 0 && entry.at("per_family_instance_index") == 0;
+  });
+  withHole.erase("summary");
+  EXPECT_EQ(exitOf(withHole), 1);
+}
+
 TEST_F(Compare, TakesEachFileOfAFolderAsAProcess) {
   for (const int time : {100, 140, 180}) {
     file(fmt::format("a/{}.json", time), {1.0 * time, 1.0 * time});

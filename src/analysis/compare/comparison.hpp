@@ -76,6 +76,8 @@ struct Comparison {
 
 // A context key of runs that `ab` made: "verdict" if it went on until it had one, else "rounds".
 constexpr std::string_view kStoppingKey = "ab_stopping";
+// Another: the number of the round.
+constexpr std::string_view kRoundKey = "ab_round";
 // Another: a note for people on what kept rows from taking turns.
 constexpr std::string_view kNotesKey = "ab_notes";
 

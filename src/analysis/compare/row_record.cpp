@@ -37,13 +37,15 @@ class RecordList {
     }
   }
 
-  // A finished run that does not say what it was asked for has accounted for all of it.
+  // A finished run that does not say what it was asked for has accounted for all of it, unless
+  // its file shows a loss.
   void findGaps(const Result& run, SideRecord RowRecord::*side) {
     std::map<std::string_view, std::string> gaps;
     const char* gap = run.complete ? "was asked for, but is missing" : "was not reached";
     if (run.requested) {
       for (const std::string& name : *run.requested) gaps[name] = gap;
-    } else if (!run.complete) {
+    } else if (!run.complete || run.hasLostEntries) {
+      if (run.complete) gap = "is missing, and the file has lost some of its entries";
       for (const RowRecord& record : records) gaps[record.name] = gap;
     }
     for (const OddEntry& entry : run.oddEntries) gaps[entry.name] = entry.fault;
