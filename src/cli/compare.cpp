@@ -7,10 +7,10 @@ namespace clgauge {
 namespace {
 
 std::vector<Result> readSide(const std::string& fileOrFolder, JudgedRows& judged) {
-  std::vector<Result> runs;
-  for (const auto& file : distinctResultFiles({fileOrFolder})) {
-    runs.push_back(judged.of(loadResult(file)));
-  }
+  const auto files = distinctResultFiles({fileOrFolder});
+  ResultQueue results(files);
+  std::vector<Result> runs(files.size());
+  for (Result& run : runs) run = judged.of(results.next());
   return runs;
 }
 

@@ -1,5 +1,6 @@
 #include "analysis/trend/trend.hpp"
 
+#include <deque>
 #include <iostream>
 
 #include "cli/gate.hpp"
@@ -13,7 +14,8 @@ namespace clgauge {
 namespace {
 
 struct HistoryFiles {
-  std::vector<Run> runs;
+  std::deque<Run> runs;  // whose rows are in the log
+  RowLog log;
   std::vector<UnreadableRun> unreadable;
 };
 
@@ -27,7 +29,7 @@ HistoryFiles readHistory(const Arguments& arguments, const Thresholds& threshold
     try {
       Run run{files[index].string(), judged.of(results.next())};
       run.time = parseTimestamp(run.result.fact("date"));
-      history.runs.push_back(std::move(run));
+      history.log.addAndShrink(history.runs.emplace_back(std::move(run)));
     } catch (const InputError& error) {
       std::error_code unreachable;
       if (!std::filesystem::exists(files[index], unreachable)) throw;
@@ -47,7 +49,7 @@ ExitCode showTrend(const Arguments& arguments) {
   Runs runs;
   for (const Run& run : history.runs) runs.push_back(&run);
 
-  Trend trend = findTrend(runs, rules);
+  Trend trend = findTrend(runs, history.log, rules);
   trend.unreadable = history.unreadable;
   const std::string format = arguments.text("format");
   std::cout << (format == "json"       ? trendJson(trend)

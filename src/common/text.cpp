@@ -44,6 +44,8 @@ std::size_t bytesOfColumns(std::string_view text, std::size_t columns) {
 }  // namespace
 
 std::string printable(std::string_view text) {
+  const auto isPlain = [](char letter) { return letter >= ' ' && letter <= '~'; };
+  if (std::ranges::all_of(text, isPlain)) return std::string(text);
   std::u32string characters = utf8::utf8to32(utf8::replace_invalid(text));
   for (char32_t& code : characters) {
     if (steersDisplay(code)) code = code >= '\t' && code <= '\r' ? U' ' : U'\uFFFD';

@@ -56,6 +56,11 @@ Result asReleased(Result result) {
   return result;
 }
 
+Result withLostEntries(Result result) {
+  result.hasLostEntries = true;
+  return asReleased(result);
+}
+
 Result withoutDevice(const std::string& host) {
   return {.context = {{"clgauge_format", "1"}, {"host_name", host}}};
 }
@@ -114,6 +119,7 @@ std::map<std::string, RunFiles> failingHistories() {
       {"unsupported", lastNights(1, lacking(card(), "read", OmissionStatus::Unsupported))},
       {"asked for and absent", lastNights(1, lacking(card(), "read"))},
       {"absent from released files", lastNights(3, asReleased(lacking(card(), "read")))},
+      {"lost from a released file", lastNights(1, withLostEntries(lacking(card(), "read")))},
       {"no device for long", lastNights(9, withoutDevice("node1"))},
       {"a pool", everyNight([](int night) { return onHost(night % 5, night < 17 ? 1 : 0.5); })},
       {"a pool without devices", everyNight([](int night) {
@@ -143,6 +149,24 @@ TEST(FalsePass, TrendFailsInEveryFormat) {
     EXPECT_THAT(trendJunit(trend), HasSubstr("<failure")) << name;
     EXPECT_THAT(trendText(trend, {}), HasSubstr(trend.verdict().line())) << name;
     EXPECT_THAT(trendMarkdown(trend), HasSubstr(std::string(kWordsOnChanges.front()))) << name;
+  }
+}
+
+TEST(FalsePass, TrendSaysTheSameOfRunsThatWereShrunk) {
+  auto histories = failingHistories();
+  Result hot = card(0.5);
+  hot.rows[3].throttled = "temperature";
+  histories["throttled"] = lastNights(3, hot);
+  histories["measured nothing"] = lastNights(1, lacking(card(), "", OmissionStatus::Unsupported));
+  for (const auto& [name, whole] : histories) {
+    RunFiles shrunk = whole;
+    RowLog log;
+    Runs runs;
+    for (clgauge::Run& run : shrunk) {
+      log.addAndShrink(run);
+      runs.push_back(&run);
+    }
+    EXPECT_EQ(trendJson(findTrend(runs, log, {})), trendJson(trendIn(whole))) << name;
   }
 }
 

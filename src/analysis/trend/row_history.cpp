@@ -1,25 +1,28 @@
 #include "analysis/trend/row_history.hpp"
 
 #include <algorithm>
-#include <map>
+#include <set>
 
+#include "analysis/verdict/identity.hpp"
 #include "analysis/verdict/run_verdict.hpp"
 
 namespace clgauge {
 namespace {
 
-constexpr std::string_view kNotReached = "the run did not finish";
+constexpr Gap kNotReached{.kind = Gap::Kind::Unmeasured, .reason = "the run did not finish"};
+constexpr Gap kLostFromFile{.kind = Gap::Kind::Failed,
+                            .reason = "it was asked for, but the file lacks it"};
 
-void addFigure(RowHistory& history, const Row& row, std::size_t place) {
+void addFigure(RowHistory& history, double figure, const Unit& unit, std::size_t place) {
   // Files that give a row as different quantities can't be set in one series; the later win.
-  if (history.figures.empty() || row.unit.quantity != history.unit.quantity) {
-    history = {.name = history.name, .unit = row.unit};
+  if (history.figures.empty() || unit.quantity != history.unit.quantity) {
+    history = {.name = history.name, .unit = unit};
   }
-  if (row.median <= 0) {
+  if (figure <= 0) {
     return history.gaps.push_back({place, Gap::Kind::Unmeasured, "its figure is zero"});
   }
   history.gaps.clear();
-  history.figures.push_back(row.median * (row.unit.scale / history.unit.scale));
+  history.figures.push_back(figure * (unit.scale / history.unit.scale));
   history.places.push_back(place);
 }
 
@@ -54,35 +57,70 @@ const Gap& RowHistory::tellingGap() const {
   return found == gaps.rend() ? gaps.front() : *found;
 }
 
-std::vector<RowHistory> rowHistoriesOf(const Runs& timeline) {
+const Unit* RowLog::kept(const Unit& unit) {
+  const auto known = std::ranges::find(units_, unit);
+  return known == units_.end() ? &units_.emplace_back(unit) : &*known;
+}
+
+void RowLog::add(const Run& run) {
   using enum Gap::Kind;
+  const Result& result = run.result;
+  Logged& logged = runs_[&run] = {.fingerprint = clgauge::fingerprintOf(result)};
+  logged.readings.reserve(result.rows.size());
+  for (const Row& row : result.rows) {
+    logged.readings.push_back({kept(row.name), kept(row.unit), row.median});
+  }
+  for (const Omission& omission : result.omitted) {
+    const Gap::Kind kind = omission.status == OmissionStatus::Failed ? Failed : Unsupported;
+    logged.gaps.emplace_back(kept(omission.name), Gap{0, kind, *kept(omission.reason)});
+  }
+  if (run.rowsLeftOut > 0) return;
+  for (const std::string& name : rowsUnaccountedFor(result)) {
+    logged.gaps.emplace_back(kept(name), result.complete ? kLostFromFile : kNotReached);
+  }
+  if (result.requested) return;
+  logged.silence = !result.complete        ? kNotReached
+                   : result.hasLostEntries ? kLostFromFile
+                                           : Gap{0, Absent, "it is absent from the file"};
+}
+
+// A trend still asks a run for its context, why it was throttled, and whether it has any row or
+// omission at all.
+void RowLog::addAndShrink(Run& run) {
+  add(run);
+  Result& whole = run.result;
+  Result rest{.complete = whole.complete, .oddEntries = whole.oddEntries};
+  for (const auto& fact : whole.context) {
+    if (!fact.first.starts_with("health_")) rest.context.insert(fact);
+  }
+  std::set<std::string> throttles;
+  for (const Row& row : whole.rows) {
+    if (throttles.insert(row.throttled).second) rest.rows.push_back({.throttled = row.throttled});
+  }
+  if (!whole.omitted.empty()) rest.omitted = {whole.omitted.front()};
+  whole = std::move(rest);
+}
+
+std::vector<RowHistory> RowLog::historiesOf(const Runs& timeline) const {
   std::vector<RowHistory> rows;
-  std::map<std::string, std::size_t> indices;
-  const auto historyOf = [&](const std::string& name) -> RowHistory& {
+  std::unordered_map<const std::string*, std::size_t> indices;
+  const auto historyOf = [&](const std::string* name) -> RowHistory& {
     const auto [entry, isNew] = indices.try_emplace(name, rows.size());
-    if (isNew) rows.push_back({.name = name});
+    if (isNew) rows.push_back({.name = *name});
     return rows[entry->second];
   };
   for (std::size_t place = 0; place < timeline.size(); ++place) {
-    const Result& result = timeline[place]->result;
-    for (const Row& row : result.rows) addFigure(historyOf(row.name), row, place);
-    for (const Omission& omission : result.omitted) {
-      const bool failed = omission.status == OmissionStatus::Failed;
-      historyOf(omission.name)
-          .gaps.push_back({place, failed ? Failed : Unsupported, omission.reason});
+    const Logged& run = runs_.at(timeline[place]);
+    for (const auto& [name, unit, figure] : run.readings) {
+      addFigure(historyOf(name), figure, *unit, place);
     }
-    if (timeline[place]->rowsLeftOut > 0) continue;
-    const Gap unfinished{place, Unmeasured, kNotReached};
-    for (const std::string& name : rowsUnaccountedFor(result)) {
-      historyOf(name).gaps.push_back(
-          result.complete ? Gap{place, Failed, "it was asked for, but the file lacks it"}
-                          : unfinished);
+    for (const auto& [name, gap] : run.gaps) {
+      historyOf(name).gaps.push_back({place, gap.kind, gap.reason});
     }
-    if (result.requested) continue;
+    if (!run.silence) continue;
     for (RowHistory& row : rows) {
-      if (speaksOf(row, place)) continue;
-      row.gaps.push_back(result.complete ? Gap{place, Absent, "it is absent from the file"}
-                                         : unfinished);
+      if (!speaksOf(row, place))
+        row.gaps.push_back({place, run.silence->kind, run.silence->reason});
     }
   }
   std::erase_if(rows, [](const RowHistory& row) { return row.figures.empty() && !row.lostFrom(); });

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <deque>
 #include <optional>
 #include <string>
+#include <unordered_map>
+#include <unordered_set>
 #include <vector>
 
 #include "analysis/figures/measures.hpp"
@@ -35,7 +38,38 @@ struct RowHistory {
   const Gap& tellingGap() const;
 };
 
-// In order of first appearance. A row that the device never supported is left out.
-std::vector<RowHistory> rowHistoriesOf(const Runs& timeline);
+// What each run says of its rows, in a twentieth of the memory that the rows themselves take. Each
+// name and reason is kept once.
+class RowLog {
+ public:
+  // The run must keep its address.
+  void add(const Run& run);
+  // The same, and then frees all of the run that a trend doesn't need.
+  void addAndShrink(Run& run);
+
+  std::size_t fingerprintOf(const Run& run) const { return runs_.at(&run).fingerprint; }
+  // In order of first appearance. A row that the device never supported is left out.
+  std::vector<RowHistory> historiesOf(const Runs& timeline) const;
+
+ private:
+  struct Reading {
+    const std::string* row = nullptr;
+    const Unit* unit = nullptr;
+    double figure = 0;
+  };
+  struct Logged {
+    std::size_t fingerprint = 0;
+    std::vector<Reading> readings;
+    std::vector<std::pair<const std::string*, Gap>> gaps;
+    std::optional<Gap> silence;  // what it means that the run says nothing of a row
+  };
+
+  const std::string* kept(const std::string& text) { return &*texts_.insert(text).first; }
+  const Unit* kept(const Unit& unit);
+
+  std::unordered_map<const Run*, Logged> runs_;
+  std::unordered_set<std::string> texts_;
+  std::deque<Unit> units_;
+};
 
 }  // namespace clgauge

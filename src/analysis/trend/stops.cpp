@@ -1,6 +1,7 @@
 #include "analysis/trend/stops.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include "analysis/trend/timelines.hpp"
 #include "analysis/verdict/identity.hpp"
@@ -25,18 +26,57 @@ struct Aftermath {
   bool replacedByCard = false;
 };
 
-Aftermath aftermathOf(const Runs& timeline, const std::vector<Runs>& all, double usualGap) {
+// The timelines, sorted so that each of a large fleet's need only look at its neighbours.
+class Surroundings {
+ public:
+  explicit Surroundings(const std::vector<Runs>& timelines) {
+    for (const Runs& timeline : timelines) {
+      all_.push_back(&timeline);
+      newest_ = std::max(newest_, timeline.back()->time.value_or(0));
+      if (someGaps_.empty()) someGaps_ = gapsBetween(timeline);
+      (isOfOneHost(timeline) ? byHost_[hostOf(timeline)] : pools_).push_back(&timeline);
+    }
+  }
+
+  // A timeline of one run has no habit of its own, and takes another's.
+  std::vector<double> gapsOf(const Runs& timeline) const {
+    const std::vector<double> own = gapsBetween(timeline);
+    return own.empty() ? someGaps_ : own;
+  }
+
+  Aftermath aftermathOf(const Runs& timeline, double usualGap) const;
+
+ private:
+  using Timelines = std::vector<const Runs*>;
+
+  static std::string hostOf(const Runs& runs) { return runs.back()->result.fact("host_name"); }
+
+  // Those that may hold a run of its host.
+  Timelines neighboursOf(const Runs& timeline) const {
+    if (!isOfOneHost(timeline)) return all_;
+    Timelines neighbours = byHost_.at(hostOf(timeline));
+    neighbours.insert(neighbours.end(), pools_.begin(), pools_.end());
+    return neighbours;
+  }
+
+  Timelines all_;
+  Timelines pools_;  // of several hosts
+  std::map<std::string, Timelines> byHost_;
+  double newest_ = 0;
+  std::vector<double> someGaps_;
+};
+
+Aftermath Surroundings::aftermathOf(const Runs& timeline, double usualGap) const {
   const Run& last = *timeline.back();
   const bool anyHostWillDo = !isOfOneHost(timeline);
-  Aftermath after;
-  for (const Runs& other : all) {
+  Aftermath after{.seconds = newest_ - last.time.value_or(0)};
+  for (const Runs* neighbour : neighboursOf(timeline)) {
+    const Runs& other = *neighbour;
     const Run& latest = *other.back();
     if (latest.time <= last.time) continue;
-    after.seconds = std::max(after.seconds, latest.time.value_or(0) - last.time.value_or(0));
     after.sameDevice |= std::ranges::count(other, &last) > 0 ||
                         identityOf(latest.result) == identityOf(last.result);
-    if (!anyHostWillDo && latest.result.fact("host_name") != last.result.fact("host_name"))
-      continue;
+    if (!anyHostWillDo && hostOf(other) != hostOf(timeline)) continue;
     after.sameHost = true;
     const bool ranBeside = std::ranges::any_of(other, [&](const Run* run) {
       return run->time <= last.time && run->time > last.time.value_or(0) - usualGap;
@@ -46,18 +86,12 @@ Aftermath aftermathOf(const Runs& timeline, const std::vector<Runs>& all, double
   return after;
 }
 
-}  // namespace
-
-TimelineState stateOf(const Runs& timeline, const std::vector<Runs>& all, std::size_t recent) {
-  std::vector<double> gaps = gapsBetween(timeline);
-  // A timeline of one run has no habit of its own.
-  for (auto other = all.begin(); gaps.empty() && other != all.end(); ++other) {
-    gaps = gapsBetween(*other);
-  }
+TimelineState stateOf(const Runs& timeline, const Surroundings& others, std::size_t recent) {
+  std::vector<double> gaps = others.gapsOf(timeline);
   std::erase(gaps, 0);
   if (gaps.empty() || !timeline.back()->time) return TimelineState::Current;
   const double usual = medianOf(gaps);
-  const Aftermath after = aftermathOf(timeline, all, usual);
+  const Aftermath after = others.aftermathOf(timeline, usual);
   const double allowed =
       after.replacedByCpu || after.replacedByCard
           ? kSilenceIfReplaced * usual
@@ -75,6 +109,16 @@ TimelineState stateOf(const Runs& timeline, const std::vector<Runs>& all, std::s
   return cardIsMissing || after.seconds <= allowed + static_cast<double>(recent) * usual
              ? TimelineState::JustStopped
              : TimelineState::LongStopped;
+}
+
+}  // namespace
+
+std::vector<TimelineState> statesOf(const std::vector<Runs>& timelines, std::size_t recent) {
+  const Surroundings surroundings(timelines);
+  std::vector<TimelineState> states;
+  states.reserve(timelines.size());
+  for (const Runs& timeline : timelines) states.push_back(stateOf(timeline, surroundings, recent));
+  return states;
 }
 
 }  // namespace clgauge

@@ -14,6 +14,6 @@ enum class TimelineState {
   LongStopped,  // with its whole host, or for another card, over `recent` runs ago
 };
 
-TimelineState stateOf(const Runs& timeline, const std::vector<Runs>& all, std::size_t recent);
+std::vector<TimelineState> statesOf(const std::vector<Runs>& timelines, std::size_t recent);
 
 }  // namespace clgauge

@@ -9,11 +9,9 @@
 #include <set>
 
 #include "analysis/compare/comparison.hpp"
-#include "analysis/trend/row_history.hpp"
 #include "analysis/trend/shifts.hpp"
 #include "analysis/trend/timelines.hpp"
 #include "analysis/verdict/grouping.hpp"
-#include "analysis/verdict/identity.hpp"
 #include "common/text.hpp"
 #include "common/timestamp.hpp"
 
@@ -27,11 +25,14 @@ std::string reasonOf(const Gap& gap) {
   return fmt::format("{}: {}", status, gap.reason);
 }
 
+// A step by its row, its first run, whether it has figures and whether it is recent.
+using StepKeys = std::set<std::tuple<std::string, const Run*, bool, bool>>;
+
 // Adds one timeline and its steps to a trend.
 class TimelineJudge {
  public:
-  TimelineJudge(const Runs& runs, TimelineState state, double risk, Trend& trend)
-      : runs_(runs), state_(state), risk_(risk), trend_(trend) {}
+  TimelineJudge(const Runs& runs, TimelineState state, double risk, Trend& trend, StepKeys& told)
+      : runs_(runs), state_(state), risk_(risk), trend_(trend), told_(told) {}
 
   void judge(const std::vector<RowHistory>& rows) {
     Timeline timeline{runs_, state_};
@@ -63,6 +64,8 @@ class TimelineJudge {
     if (shifts.latestChange && row.places.back() + 1 == runs_.size()) {
       verdict.doubt =
           fmt::format("the latest run alone is off by {:+.1f}%", 100 * *shifts.latestChange);
+      const bool isWorse = (*shifts.latestChange < 0) == row.unit.higherIsBetter();
+      verdict.latestLoss = isWorse ? std::abs(*shifts.latestChange) : 0;
     }
     if (const auto lost = row.lostFrom()) {
       addLoss(row, *lost);
@@ -142,7 +145,11 @@ class TimelineJudge {
     if (std::ranges::count(trend_.open, clause) == 0) trend_.open.push_back(clause);
   }
 
+  // A pool and one of its runners may both show a step, which is then told once.
   void add(Step step) {
+    const bool couldBeOfAnyDevice = step.first->result.rows.empty();
+    const bool isNew = told_.emplace(step.row, step.first, step.hasFigures(), step.recent).second;
+    if (!isNew && !couldBeOfAnyDevice) return;
     step.timeline = trend_.timelines.size();
     trend_.steps.push_back(std::move(step));
   }
@@ -162,14 +169,15 @@ class TimelineJudge {
   TimelineState state_;
   double risk_;
   Trend& trend_;
+  StepKeys& told_;
   std::map<std::pair<std::size_t, std::size_t>, std::vector<ContextChange>> changes_;
 };
 
 // Copies of a run would make one bad night look lasting, or push a loss out of the recent runs.
-Runs withoutCopies(const Runs& runs) {
+Runs withoutCopies(const Runs& runs, const RowLog& log) {
   Runs distinct;
-  for (const Runs& copies : groupBy(runs, [](const Run& run) {
-         return std::tuple(fingerprintOf(run.result), run.time, run.time ? "" : run.file);
+  for (const Runs& copies : groupBy(runs, [&](const Run& run) {
+         return std::tuple(log.fingerprintOf(run), run.time, run.time ? "" : run.file);
        })) {
     distinct.push_back(copies.front());
   }
@@ -231,13 +239,17 @@ std::string_view nameOf(StepKind kind) {
   return kNames.at(static_cast<std::size_t>(kind));
 }
 
-std::size_t Trend::rowsJudged() const {
-  std::size_t judged = 0;
+std::vector<std::pair<const Timeline*, const RowTrend*>> Trend::currentRows() const {
+  std::vector<std::pair<const Timeline*, const RowTrend*>> rows;
   for (const Timeline& timeline : timelines) {
     if (timeline.state != TimelineState::Current) continue;
-    for (const RowTrend& row : timeline.rows) judged += row.judged ? 1 : 0;
+    for (const RowTrend& row : timeline.rows) rows.emplace_back(&timeline, &row);
   }
-  return judged;
+  return rows;
+}
+
+std::size_t Trend::rowsJudged() const {
+  return std::ranges::count_if(currentRows(), [](auto row) { return row.second->judged; });
 }
 
 std::size_t Trend::recentLosses() const {
@@ -248,17 +260,13 @@ Verdict Trend::verdict() const {
   Verdict verdict(
       fmt::format("no row has the {} runs on one device that a step needs", kLeastSeries),
       kWordsOnChanges);
-  std::size_t rows = 0;
-  std::size_t doubts = 0;
-  for (const Timeline& timeline : timelines) {
-    if (timeline.state != TimelineState::Current) continue;
-    rows += timeline.rows.size();
-    for (const RowTrend& row : timeline.rows) doubts += row.doubt.empty() ? 0 : 1;
-  }
+  const auto rows = currentRows();
+  const auto doubts =
+      std::ranges::count_if(rows, [](auto row) { return !row.second->doubt.empty(); });
   const std::size_t losses = recentLosses();
   std::string tally =
       fmt::format("{} recent {} among {}; {} of {} judged", losses, losses == 1 ? "loss" : "losses",
-                  counted(steps.size(), "step"), rowsJudged(), counted(rows, "row"));
+                  counted(steps.size(), "step"), rowsJudged(), counted(rows.size(), "row"));
   if (doubts > 0) tally += fmt::format("; the next run decides on {}", counted(doubts, "row"));
   if (losses > 0) verdict.failed(tally);
   if (rowsJudged() > 0) verdict.shown(tally);
@@ -270,30 +278,30 @@ Verdict Trend::verdict() const {
   return verdict;
 }
 
-Trend findTrend(const Runs& given, const TrendRules& rules) {
-  Runs runs = withoutCopies(given);
+Trend findTrend(const Runs& runs, const TrendRules& rules) {
+  RowLog log;
+  for (const Run* run : runs) log.add(*run);
+  return findTrend(runs, log, rules);
+}
+
+Trend findTrend(const Runs& given, const RowLog& log, const TrendRules& rules) {
+  Runs runs = withoutCopies(given, log);
   Trend trend{.rules = rules, .notes = notesOn(runs)};
   doubtDates(runs, trend);
   const std::vector<Runs> timelines = timelinesOf(runs);
   std::vector<std::vector<RowHistory>> rows;
   double series = 0;
   for (const Runs& timeline : timelines) {
-    rows.push_back(rowHistoriesOf(timeline));
+    rows.push_back(log.historiesOf(timeline));
     for (const RowHistory& row : rows.back()) series += row.figures.size() >= kLeastSeries ? 1 : 0;
   }
   // All rows of all devices share the risk of a false alarm.
   const double risk = (1 - kConfidence) / std::max(1.0, series);
+  const std::vector<TimelineState> states = statesOf(timelines, rules.recent);
+  StepKeys told;
   for (std::size_t index = 0; index < timelines.size(); ++index) {
-    const TimelineState state = stateOf(timelines[index], timelines, rules.recent);
-    TimelineJudge(timelines[index], state, risk, trend).judge(rows[index]);
+    TimelineJudge(timelines[index], states[index], risk, trend, told).judge(rows[index]);
   }
-  // A pool and one of its runners may both show a step.
-  std::set<std::tuple<std::string, const Run*, bool, bool>> seen;
-  std::erase_if(trend.steps, [&](const Step& step) {
-    const bool couldBeOfAnyDevice = step.first->result.rows.empty();
-    return !seen.emplace(step.row, step.first, step.hasFigures(), step.recent).second &&
-           !couldBeOfAnyDevice;
-  });
 
   const Chronology chronology(runs);
   std::stable_sort(trend.steps.begin(), trend.steps.end(), [&](const Step& one, const Step& other) {

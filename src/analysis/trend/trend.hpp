@@ -7,6 +7,7 @@
 #include "analysis/compare/context_changes.hpp"
 #include "analysis/compare/thresholds.hpp"
 #include "analysis/figures/measures.hpp"
+#include "analysis/trend/row_history.hpp"
 #include "analysis/trend/stops.hpp"
 #include "analysis/verdict/verdict.hpp"
 
@@ -45,7 +46,8 @@ struct RowTrend {
   std::string name;
   std::size_t figures = 0;  // the runs that measured it
   bool judged = false;
-  std::string doubt;  // on its latest run, which alone makes no step
+  std::string doubt;      // on its latest run, which alone makes no step
+  double latestLoss = 0;  // the size of the change in that run, where it is for the worse
 };
 
 struct Timeline {
@@ -67,12 +69,15 @@ struct Trend {
   std::vector<std::string> open;          // clauses on runs that may hide a recent loss
   std::vector<UnreadableRun> unreadable;  // for the reader of the files to fill in
 
-  std::size_t rowsJudged() const;  // in the current timelines
+  std::vector<std::pair<const Timeline*, const RowTrend*>> currentRows() const;
+  std::size_t rowsJudged() const;  // of those
   std::size_t recentLosses() const;
   Verdict verdict() const;
 };
 
 // Keeps pointers to the runs.
 Trend findTrend(const Runs& runs, const TrendRules& rules);
+// For runs whose rows are in the log.
+Trend findTrend(const Runs& runs, const RowLog& log, const TrendRules& rules);
 
 }  // namespace clgauge
