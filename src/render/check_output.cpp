@@ -5,9 +5,9 @@
 
 #include <set>
 
-#include "common/json.hpp"
 #include "render/escape.hpp"
 #include "render/junit.hpp"
+#include "render/shared_json.hpp"
 #include "render/table.hpp"
 
 namespace clgauge {
@@ -24,10 +24,17 @@ std::string deviceOf(const Origin& origin) {
                                  : fmt::format("{} (device {})", origin.device, origin.selector);
 }
 
+// With what the person who pulls the card needs to find it.
+std::string cardOf(const Origin& origin) {
+  std::string card = deviceOf(origin);
+  if (!origin.pci.empty()) card += ", PCI " + origin.pci;
+  return origin.serial.empty() ? card : card + ", serial " + origin.serial;
+}
+
 std::string titleOf(const Origin& origin) {
   if (origin.file.empty()) return origin.host;
   if (origin.host.empty() && origin.device.empty()) return origin.file;
-  return fmt::format("{}: {}, in {}", origin.host, deviceOf(origin), origin.file);
+  return fmt::format("{}: {}, in {}", origin.host, cardOf(origin), origin.file);
 }
 
 JunitCase junitCaseOf(const Finding& finding) {
@@ -74,7 +81,7 @@ std::string checkAsMarkdown(const CheckReport& report) {
   for (const Finding& finding : report.findings) {
     const Origin origin = originOf(finding, report);
     table.add({origin.host,
-               deviceOf(origin),
+               cardOf(origin),
                Table::Cell::markdown(fmt::format("`{}`", nameOf(finding.kind))),
                {finding.message, Tone::Plain, adviceOn(finding)},
                origin.file});
@@ -123,13 +130,11 @@ std::string checkAsJson(const CheckReport& report) {
                         {"device_uuid", origin.uuid},
                         {"file", origin.file},
                         {"pci_address", origin.pci},
+                        {"serial_number", origin.serial},
                         {"cause", finding.cause},
                         {"next_step", finding.nextStep}});
   }
-  const Json document = {{"passed", report.passed()},
-                         {"outcome", nameOf(report.verdict().outcome())},
-                         {"reason", report.verdict().reason()},
-                         {"results", report.origins.size()},
+  const Json document = {{"results", report.origins.size()},
                          {"findings", findings},
                          {"notes", report.notes},
                          {"judged",
@@ -137,7 +142,7 @@ std::string checkAsJson(const CheckReport& report) {
                            {"against_peaks", report.judged.againstPeaks},
                            {"against_peers", report.judged.againstPeers},
                            {"against_limits", report.judged.againstLimits}}}};
-  return document.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + '\n';
+  return verdictJson(report.verdict(), document);
 }
 
 }  // namespace clgauge

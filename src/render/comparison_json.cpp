@@ -1,5 +1,5 @@
-#include "common/json.hpp"
 #include "render/comparison_output.hpp"
+#include "render/shared_json.hpp"
 
 namespace clgauge {
 namespace {
@@ -40,20 +40,11 @@ Json codeJson(const RowComparison& row) {
 }
 
 std::string comparisonJson(const Comparison& comparison) {
-  Json context = Json::array();
-  for (const ContextChange& change : comparison.context) {
-    context.push_back({{"key", change.key}, {"base", change.before}, {"new", change.after}});
-  }
   Json rows = Json::array();
   for (const RowComparison& row : comparison.rows) rows.push_back(toJson(row));
   Json applications = Json::array();
   for (const auto& each : comparison.applications) applications.push_back(toJson(each));
-  const Verdict verdict = comparison.verdict();
-  const Outcome outcome = verdict.outcome();
-  const Json whole = {{"passed", outcome == Outcome::Passed},
-                      {"outcome", nameOf(outcome)},
-                      {"reason", verdict.reason()},
-                      {"compared", comparison.compared()},
+  const Json whole = {{"compared", comparison.compared()},
                       {"decided", comparison.decided()},
                       {"threshold", comparison.rules.thresholds.general()},
                       {"confidence", kConfidence},
@@ -61,11 +52,11 @@ std::string comparisonJson(const Comparison& comparison) {
                       {"sequential", comparison.sequential},
                       {"base_runs", comparison.runsBefore},
                       {"new_runs", comparison.runsAfter},
-                      {"context", context},
+                      {"context", contextJson(comparison.context)},
                       {"notes", comparison.notes},
                       {"applications", applications},
                       {"rows", rows}};
-  return whole.dump(2) + '\n';
+  return verdictJson(comparison.verdict(), whole);
 }
 
 }  // namespace clgauge

@@ -1,5 +1,5 @@
-#include "common/json.hpp"
 #include "common/text.hpp"
+#include "render/shared_json.hpp"
 #include "render/trend_output.hpp"
 
 namespace clgauge {
@@ -23,22 +23,14 @@ Json toJson(const Step& step) {
   for (const char* key : {"date", "host_name", "device_name", "device_selector"}) {
     entry[key] = step.first->result.fact(key);
   }
-  entry["context"] = Json::array();
-  for (const ContextChange& change : step.context) {
-    entry["context"].push_back(
-        {{"key", change.key}, {"base", change.before}, {"new", change.after}});
-  }
+  entry["context"] = contextJson(step.context);
   return entry;
 }
 
 }  // namespace
 
 std::string trendJson(const Trend& trend) {
-  const Verdict verdict = trend.verdict();
-  Json whole = {{"passed", verdict.outcome() == Outcome::Passed},
-                {"outcome", nameOf(verdict.outcome())},
-                {"reason", verdict.reason()},
-                {"threshold", trend.rules.thresholds.general()},
+  Json whole = {{"threshold", trend.rules.thresholds.general()},
                 {"recent", trend.rules.recent},
                 {"rows_judged", trend.rowsJudged()},
                 {"notes", trend.notes},
@@ -52,7 +44,7 @@ std::string trendJson(const Trend& trend) {
   for (const UnreadableRun& file : trend.unreadable) {
     whole["unreadable"].push_back({{"file", file.file}, {"reason", file.reason}, {"recent", true}});
   }
-  return whole.dump(2) + '\n';
+  return verdictJson(trend.verdict(), whole);
 }
 
 }  // namespace clgauge

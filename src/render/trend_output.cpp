@@ -59,9 +59,7 @@ std::string verdictOf(const Step& step) {
 std::vector<std::string> contextOf(const Step& step) {
   std::vector<std::string> lines;
   lines.reserve(step.context.size());
-  for (const ContextChange& change : step.context) {
-    lines.push_back(fmt::format("{}: {} -> {}", change.key, change.before, change.after));
-  }
+  for (const ContextChange& change : step.context) lines.push_back(describe(change));
   if (lines.empty() && step.hasFigures()) lines.emplace_back("Nothing changed in the context.");
   return lines;
 }
@@ -82,13 +80,10 @@ std::vector<Steps> eventsOf(const Trend& trend) {
 std::vector<std::string> remarksOn(const Trend& trend) {
   std::vector<std::string> remarks = trend.notes;
   for (const UnreadableRun& file : trend.unreadable) remarks.push_back("Left out: " + file.reason);
-  for (const Timeline& timeline : trend.timelines) {
-    const std::string where = trend.timelines.size() > 1 ? ", " + titleOf(timeline) : "";
-    if (timeline.state != TimelineState::Current) continue;
-    for (const RowTrend& row : timeline.rows) {
-      if (row.doubt.empty()) continue;
-      remarks.push_back(fmt::format("{}{}: {}", briefName(row.name), where, row.doubt));
-    }
+  for (const auto& [timeline, row] : trend.currentRows()) {
+    if (row->doubt.empty()) continue;
+    const std::string where = trend.timelines.size() > 1 ? ", " + titleOf(*timeline) : "";
+    remarks.push_back(fmt::format("{}{}: {}", briefName(row->name), where, row->doubt));
   }
   return remarks;
 }
