@@ -12,6 +12,7 @@ namespace clgauge {
 namespace {
 
 constexpr std::size_t kNoteIndent = 4;
+constexpr std::size_t kLeastCutLabel = 24;  // fewer columns of a label say nothing
 constexpr std::size_t kFigureColumns = 25;  // of all that figures() gives
 
 std::string figures(std::string_view median, std::string_view unit, std::string_view spread) {
@@ -23,13 +24,12 @@ std::string spreadOf(const Row& row, const Style& style) {
   return fmt::format("{}{:.1f}%", style.unicode ? "±" : "", 100 * row.cv);
 }
 
-// As many of the label's parts as fit; the result file has them all.
-std::string leadingParts(std::string parts, std::size_t columns) {
-  while (columnsOf(parts) > columns) {
-    const auto end = parts.rfind("; ");
-    parts.resize(end == std::string::npos ? 0 : end);
-  }
-  return parts;
+// As many of the words as fit; the result file has them all.
+std::string leadingWords(const std::string& text, std::size_t columns) {
+  constexpr std::string_view kMore = " ...";
+  if (columnsOf(text) <= columns) return text;
+  if (columns < kLeastCutLabel) return {};
+  return wrapped(text, columns - kMore.size()).front().append(kMore);
 }
 
 std::string cyclesOf(const Row& row) {
@@ -39,7 +39,8 @@ std::string cyclesOf(const Row& row) {
 
 std::string remarksOn(const Row& row) {
   const std::string cycles = cyclesOf(row);
-  return printable(cycles + (cycles.empty() || row.label.empty() ? "" : "; ") + row.label);
+  return std::string(
+      trimmed(printable(cycles + (cycles.empty() || row.label.empty() ? "" : "; ") + row.label)));
 }
 
 }  // namespace
@@ -76,16 +77,16 @@ std::string RunText::line(const Row& row) {
   std::string text = nameOf(row.name) + figures(formatFigure(median), unit, spreadOf(row, style_));
   const std::string remarks = remarksOn(row);
   const std::size_t used = std::min(nameColumns_ + kFigureColumns + 2, style_.columns);
-  const std::string beside = leadingParts(remarks, style_.columns - used);
+  const std::string beside = leadingWords(remarks, style_.columns - used);
   if (beside.empty()) {
     text.erase(text.find_last_not_of(' ') + 1);
     text += '\n';
   } else {
     text += fmt::format("  {}\n", style_.dim(beside));
   }
-  // With no room beside the row, a label's first part goes below it, once for the rows that share
-  // it.
-  const std::string start = remarks.substr(0, remarks.find("; "));
+  // With no room beside the row, a label's start goes below it, once for the rows that share it.
+  const std::string start =
+      leadingWords(remarks, style_.within(kConsoleColumns).columns - kNoteIndent);
   if (std::exchange(lastShown_, start) != start && beside.empty()) {
     text += style_.dim(style_.paragraph(start, kNoteIndent));
   }

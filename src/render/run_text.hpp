@@ -22,7 +22,7 @@ class RunText {
 
   Style style_;
   std::size_t nameColumns_;
-  std::string lastShown_;  // the first part of the last label that was shown
+  std::string lastShown_;  // the start of the last label that was shown
 };
 
 }  // namespace clgauge

@@ -40,9 +40,10 @@ TEST(Label, NeverCallsOtherPiecesWorkGroups) {
 TEST(RunText, ALabelWithNoRoomBesideItsRowGoesBelowItOnce) {
   RunText text({.columns = 80}, 46);
   const Row row{.name = "test", .label = "covers 78.1% of the device's memory; in 4 buffers"};
-  EXPECT_THAT(text.line(row), EndsWith("\n    covers 78.1% of the device's memory\n"));
+  EXPECT_THAT(text.line(row), EndsWith("\n    " + row.label + "\n"));
   EXPECT_THAT(text.line(row), Not(HasSubstr("covers")));
   EXPECT_THAT(RunText({.columns = 160}, 46).line(row), EndsWith("  " + row.label + "\n"));
+  EXPECT_THAT(RunText({.columns = 100}, 46).line(row), EndsWith("  covers 78.1% of the ...\n"));
 }
 
 // `read` reaches 80% of its peak at speed 1, and needs 75%.
