@@ -85,7 +85,7 @@ ExitCode acceptNode(const Arguments& arguments) {
   folder.removeOutdated(outcome.files);
   const CheckReport report = judgeFiles({outcome.files.begin(), outcome.files.end()}, rules);
   // First, so that the verdict is the last line even where both streams go to one file.
-  writeAcceptanceReport(outcome.files, folder.page(), report);
+  writeAcceptanceReport(outcome.files, folder.page(), report, rules);
   printTable(outcome.files, report, arguments.text("format"));
   const ExitCode verdict = printVerdict(report, arguments);
   // The files hold all else that went wrong, but not that one of them could not be written.

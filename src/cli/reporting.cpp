@@ -74,8 +74,10 @@ void shortenFileNames(std::vector<Run>& runs) {
 }
 
 std::string titleOf(Family family) {
-  constexpr std::array kTitles = {"Transfers",    "Arithmetic",   "Memory access", "API calls",
-                                  "Instructions", "Applications", "Stress tests",  "Your kernels"};
+  constexpr std::array kTitles = {"Transfers",    "Arithmetic",   "Memory access",
+                                  "Execution",    "API calls",    "Instructions",
+                                  "Applications", "Stress tests", "Your kernels"};
+  static_assert(kTitles.size() == static_cast<std::size_t>(Family::User) + 1);
   return kTitles.at(static_cast<std::size_t>(family));
 }
 
@@ -105,6 +107,9 @@ void warnOfIdleReferences(const std::vector<ReferenceColumn>& references,
 void writeReport(const std::vector<LabelledFile>& files, const std::string& out,
                  const std::vector<ReferenceColumn>& references, ReportOptions options,
                  CheckRules rules) {
+  options.judgesLimits = rules.limits.has_value();
+  options.judgesDeviceCount = rules.devicesOnEachHost > 0;
+  options.judgesAge = rules.maxAgeSeconds.has_value();
   auto [runs, check] = readRuns(files, std::move(rules));
   if (!options.check) options.check = std::move(check);
   shortenFileNames(runs);
@@ -123,11 +128,11 @@ void writeReport(const std::vector<LabelledFile>& files, const std::string& out,
 }
 
 void writeAcceptanceReport(const std::vector<fs::path>& files, const std::string& out,
-                           const CheckReport& verdict) {
+                           const CheckReport& verdict, const CheckRules& rules) {
   std::vector<LabelledFile> inputs;
   inputs.reserve(files.size());
   for (const fs::path& file : files) inputs.push_back({file});
-  writeReport(inputs, out, {}, {.check = verdict, .isAcceptance = true});
+  writeReport(inputs, out, {}, {.check = verdict, .isAcceptance = true}, rules);
 }
 
 }  // namespace clgauge

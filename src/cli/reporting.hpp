@@ -21,6 +21,6 @@ void writeReport(const std::vector<LabelledFile>& files, const std::string& out,
 
 // Likewise, opening with the verdict on those files.
 void writeAcceptanceReport(const std::vector<std::filesystem::path>& files, const std::string& out,
-                           const CheckReport& verdict);
+                           const CheckReport& verdict, const CheckRules& rules);
 
 }  // namespace clgauge

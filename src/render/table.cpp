@@ -46,6 +46,35 @@ Html classOf(const Table::Column& column) {
   return names.empty() ? Html() : html(R"( class="{}")", names);
 }
 
+// The first column, and those from `first` up to `end`. A line with nothing in them is left out.
+Html blockOf(const Table& table, std::size_t first, std::size_t end) {
+  Html head;
+  for (std::size_t at = 0; at < end; at = at == 0 ? first : at + 1) {
+    const Table::Column& column = table.columns[at];
+    head += html("<th{}>{}</th>", classOf(column),
+                 column.heading.empty() ? html("{}", column.title) : column.heading);
+  }
+  const bool stacks = table.columns.size() > 2;
+  Html body;
+  for (const Table::Line& line : table.lines) {
+    Html cells;
+    bool isBlank = end - first + 1 < table.columns.size();
+    for (std::size_t at = first; at < end; ++at) {
+      const Table::Column& column = table.columns[at];
+      const Html content = htmlOf(line.cells[at]);
+      isBlank = isBlank && content.empty();
+      cells += html("<td{}{}>{}</td>", classOf(column),
+                    stacks && !content.empty() ? html(R"( data-head="{}")", column.title) : Html(),
+                    content);
+    }
+    if (isBlank) continue;
+    body += html("<tr><th scope=\"row\">{}</th>{}</tr>\n", htmlOf(line.cells.front()), cells);
+  }
+  return html(R"(<div class="panel"><table{}><thead><tr>{}</tr></thead><tbody>{}</tbody></table>)"
+              "</div>",
+              stacks ? html(R"( class="stacks")") : Html(), head, body);
+}
+
 }  // namespace
 
 void Table::add(std::vector<Cell> cells, std::vector<std::string> notes) {
@@ -70,26 +99,19 @@ std::string Table::markdown() const {
   return text + '\n';
 }
 
-Html Table::html() const {
-  using clgauge::html;
+Html Table::html(std::size_t mostBeside) const {
   if (lines.empty()) return {};
   const Table table = withNotesAsColumn(*this);
-  Html head;
-  for (const Column& column : table.columns) {
-    head += html("<th{}>{}</th>", classOf(column),
-                 column.isMarkup ? Html{column.title} : html("{}", column.title));
+  const std::size_t count = table.columns.size();
+  Html blocks;
+  for (std::size_t first = 1, end = 0; first < count; first = end) {
+    const std::size_t left = count - first;
+    const std::size_t blocksLeft = (left + mostBeside - 1) / mostBeside;
+    end = first + (left + blocksLeft - 1) / blocksLeft;
+    while (end < count && end < first + mostBeside && table.columns[end].staysWithPrevious) ++end;
+    blocks += blockOf(table, first, end);
   }
-  Html body;
-  for (const Line& line : table.lines) {
-    body += html(R"(<tr><th scope="row">{}</th>)", htmlOf(line.cells.front()));
-    for (std::size_t at = 1; at < line.cells.size(); ++at) {
-      body += html("<td{}>{}</td>", classOf(table.columns[at]), htmlOf(line.cells[at]));
-    }
-    body += html("</tr>\n");
-  }
-  return html(R"(<div class="panel" tabindex="0"><table><thead><tr>{}</tr></thead>)"
-              "<tbody>{}</tbody></table></div>",
-              head, body);
+  return blocks;
 }
 
 std::string Table::csv() const {

@@ -27,7 +27,9 @@ struct Table {
     Align align = Align::Left;
     Fit fit = Fit::Whole;
     bool isMarkup = false;  // as for a cell
+    Html heading;           // stands for the title on a page, where it is given
     std::string htmlClass;
+    bool staysWithPrevious = false;  // on a page, where the block has room for both
   };
 
   struct Cell {
@@ -58,7 +60,9 @@ struct Table {
   // All but CSV give nothing for a table without lines.
   std::string text(const Style& style, std::size_t indent = 0) const;
   std::string markdown() const;  // starts with the empty line that a table needs before it
-  Html html() const;
+  // So that paper can hold it, columns past `mostBeside` go on in a second block, beside the first
+  // column again. On a phone, a line's cells stand below its first, each under its column's title.
+  Html html(std::size_t mostBeside = 5) const;
   std::string csv() const;
 };
 

@@ -80,9 +80,9 @@ TEST_F(Accept, GivesEachGpuALineAndAFileAndCountsThem) {
                     Not(HasSubstr("\n0:0 ")), HasSubstr("missing_device")));
   EXPECT_TRUE(readResult(fileOf("0_2")).complete);
   EXPECT_FALSE(fs::exists(fileOf("0_0")));
-  EXPECT_THAT(readFile(out / (hostName() + ".html")),
-              AllOf(HasSubstr("maxspflops"), HasSubstr("<strong>FAIL</strong>"),
-                    HasSubstr("missing_device")));
+  EXPECT_THAT(
+      readFile(out / (hostName() + ".html")),
+      AllOf(HasSubstr("maxspflops"), HasSubstr("stamp failed"), HasSubstr("missing_device")));
   EXPECT_THAT(run.output, HasSubstr("unchecked"));
 
   EXPECT_EQ(accept({}).exitCode, 3);
@@ -94,7 +94,7 @@ TEST_F(Accept, SoaksTheCpuWhenAskedAndChartsIt) {
   const fs::path limits = folder.path() / "limits.csv";
   writeFile(limits, "metric,limit,unit\nsoak/load:arithmetic,800,TFLOP/s\n");
   const Outcome run =
-      accept({}, {"--device=cpu", "--soak=0.2s", "--format=json", "--expect=" + limits.string()});
+      accept({}, {"--device=cpu", "--soak=2s", "--format=json", "--expect=" + limits.string()});
   EXPECT_THAT(kindsIn(run), AllOf(Contains("limit"), Not(Contains("failed")))) << run;
   EXPECT_THAT(run.output, HasSubstr("below the limit of 800,000 GFLOP/s"));
   EXPECT_NE(readResult(fileOf("0_0")).findHeadline("soak/load:arithmetic"), nullptr);

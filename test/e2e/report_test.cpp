@@ -36,7 +36,8 @@ TEST_F(ReportCommand, NeedsNoDeviceAndCountsAFileOnce) {
 TEST_F(ReportCommand, TakesATitleAndLabels) {
   const fs::path runs = folder_.path() / "a=b";
   fs::create_directory(runs);
-  for (const char* name : {"1.json", "2.json"}) writeFile(runs / name, content_);
+  writeFile(runs / "1.json", content_);
+  writeFile(runs / "2.json", R"({"benchmarks": [{"name": "BM_sort", "real_time": 2.6}]})");
   const Outcome run = report(
       {"old=" + input_, runs / "1.json", "N=2=" + runs.string(), "--title=R&D <night>", "--out=-"});
   ASSERT_EQ(run.exitCode, 0) << run;
@@ -83,6 +84,37 @@ TEST_F(ReportCommand, NamesTheNodesThatCheckDoes) {
   EXPECT_THAT(report({fleet, "--out=-"}).output,
               testing::AllOf(HasSubstr("1 of 6 devices needs attention: node4 "),
                              HasSubstr(findings[0].at("message").get<std::string>())));
+}
+
+TEST_F(ReportCommand, JudgesAsCheckDoesAndSaysWhatItDidNot) {
+  const fs::path nights = folder_.path() / "nights";
+  fs::create_directory(nights);
+  auto result =
+      nlohmann::json::parse(readFile(CLGAUGE_SOURCE_DIR "/test/results/format-1-h100.json"));
+  result["context"]["pci_address"] = "0000:3b:00.0";
+  result["context"]["serial_number"] = "1650223014512";
+  for (int day = 1; day <= 5; ++day) {
+    result["context"]["date"] = fmt::format("2020-03-0{}T03:00:00", day);
+    writeFile(nights / fmt::format("{}.json", day), result.dump());
+  }
+  const auto opening = [&](Words words) {
+    words.insert(words.end(), {nights, "--out=-"});
+    const std::string page = report(words).output;
+    return page.substr(page.find("<header>"), page.find("</header>") - page.find("<header>"));
+  };
+  using testing::AllOf;
+  using testing::Not;
+  EXPECT_THAT(opening({}), AllOf(HasSubstr("stamp passed"), Not(HasSubstr("stamp failed")),
+                                 HasSubstr("<code>--expect</code>")));
+  const std::string limits = folder_.path() / "limits.csv";
+  writeFile(limits, "metric,limit,unit\ngmem_readbw,4000,GB/s\n");
+  EXPECT_THAT(opening({"--expect=" + limits}),
+              AllOf(HasSubstr("stamp failed"), HasSubstr("0000:3b:00.0"),
+                    HasSubstr("1650223014512"), Not(HasSubstr("<code>--expect</code>"))));
+  EXPECT_THAT(opening({"--max_age=1d"}), HasSubstr("stamp failed"));
+  EXPECT_THAT(opening({"--expect_devices=2"}),
+              AllOf(HasSubstr("stamp failed"), Not(HasSubstr("0000:3b:00.0"))))
+      << "the card that is there is not to blame";
 }
 
 TEST_F(ReportCommand, ChartsEachMetricWhereItsRegistrationSays) {
@@ -138,7 +170,7 @@ TEST_F(ReportCommand, AddsPublishedTables) {
   writeFile(input_, R"({"benchmarks": [{"name": "maxspflops/width:1/manual_time", "real_time": 1,
       "items_per_second": 5e12, "unit": "GFLOP/s"}], "context": {"clgauge_format": "1"}})");
   const Outcome run = report({input_, "--out=-", "--spec=" + spec, "--reference=ascend-950"});
-  EXPECT_THAT(run.output, HasSubstr(R"(<td class="published">5,200</td>)"));
+  EXPECT_THAT(run.output, testing::ContainsRegex(R"(<td class="published"[^>]*>5,200</td>)"));
   EXPECT_THAT(run.errors, HasSubstr("Ascend 950PR and 950DT has no rate for any row"));
   EXPECT_THAT(report({input_, "--reference=ascend950"}).errors,
               HasSubstr("did you mean ascend-950"));

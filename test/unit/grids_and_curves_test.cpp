@@ -83,11 +83,12 @@ TEST(InstructionGrid, InMarkdown) {
 
 TEST(InstructionGrid, InTheReportBesideAPublishedTable) {
   const PublishedTable& ascend = publishedTables().front();
-  const std::string words = sectionOf({posedInstructions()}, "instructions",
-                                      {{"Ascend", std::string(ascend.source), ascend.peaks()}});
+  const std::vector<ReferenceColumn> references = {
+      {"Ascend", std::string(ascend.source), ascend.peaks()}};
+  const std::string words = sectionOf({posedInstructions()}, "instructions", references);
   EXPECT_THAT(words, HasSubstr("P1 Ascend published, not measured"));
   EXPECT_THAT(words, HasSubstr("add n/a 128 96.0 75% of 128 64 64.0 64 exp 0.500 32 failed "));
-  EXPECT_THAT(words, HasSubstr("Ascend: Huawei"));
+  EXPECT_THAT(sectionOf({posedInstructions()}, "figures", references), HasSubstr("Huawei"));
   EXPECT_EQ(sectionOf({posedRun()}, "instructions"), "");
 }
 
@@ -103,7 +104,7 @@ TEST(ReferenceColumns, AreOneForEachDeviceOfASpecTable) {
       parseSpecTable("metric,type,peak,unit,device\nread,,2,TB/s,G2\nread,,3,TB/s,G3\n",
                      "cards/acme.csv", TableKind::Peaks, {{"read", units::kGBps}}));
   EXPECT_THAT(sectionOf({posedRun()}, "figures", references),
-              HasSubstr("read GB/s 800.0 2,000 3,000"));
+              HasSubstr("read 800.0 GB/s 792.0–808.0 2,000 3,000"));
   EXPECT_THAT(sectionOf({posedRun()}, "headlines", references),
               HasSubstr("acme.csv (g3) published, not measured 3,000 GB/s"));
 }

@@ -49,6 +49,18 @@ std::string wordsOf(const Files& files, const std::string& section = {},
   return words;
 }
 
+// The verdicts at the top of the page, in their order.
+std::vector<std::string> stampsOf(const Files& files, const ReportOptions& options = {}) {
+  constexpr std::string_view kStart = "class=\"stamp ";
+  const std::string page = reportPage(files, {}, {}, options);
+  std::vector<std::string> stamps;
+  for (auto at = page.find(kStart); at != std::string::npos; at = page.find(kStart, at)) {
+    at += kStart.size();
+    stamps.push_back(page.substr(at, page.find('"', at) - at));
+  }
+  return stamps;
+}
+
 Files labelled(Files files, const std::string& label) {
   for (Run& run : files) run.label = label;
   return files;
@@ -61,6 +73,12 @@ Files operator+(Files first, const Files& second) {
 
 // Beside posedRun(), with another driver.
 Run newDriver(double speed) { return posedRun(speed, {{"driver_version", "11.0"}}); }
+
+// With repetitions that agree, so that one run a side can show that nothing changed.
+Run steadied(Run run) {
+  for (Row& row : run.result.rows) row.samples.assign(9, row.median);
+  return run;
+}
 
 std::vector<std::string> labelsOf(const Axis& axis) {
   std::vector<std::string> labels;
@@ -207,9 +225,9 @@ TEST(Answer, OfOneRunIsItsShareOfThePeakAndTheVerdictOfCheck) {
     run.result.metrics["read"].passMark = 0.75;
     return wordsOf({run}, "", {{.name = "read", .title = "Memory reads"}});
   };
-  EXPECT_THAT(answer(1), AllOf(HasSubstr("read reaches 80% of its peak.pass"),
+  EXPECT_THAT(answer(1), AllOf(ContainsRegex("PASS.*read reaches 80% of its peak"),
                                HasSubstr("Memory reads read  80% 800.0 of 1,000 GB/s")));
-  EXPECT_THAT(answer(0.5), AllOf(HasSubstr("40% of its peak.fail"), HasSubstr("it needs 75%")));
+  EXPECT_THAT(answer(0.5), ContainsRegex("FAIL.*it needs 75%.*40% of its peak"));
 }
 
 TEST(Answer, OfOneRunClaimsNoMoreThanIsKnown) {
@@ -275,8 +293,9 @@ TEST(Answer, OfAHistoryIsItsSteps) {
   EXPECT_THAT(wordsOf(files), ContainsRegex("11 rows got worse, starting on 6 Mar 2026.*11 recent "
                                             "losses.*10.1 → 11.0.*read −20%"));
   files.resize(6);
-  EXPECT_THAT(wordsOf(files),
-              ContainsRegex("No lasting change in 6 runs.*latest run is off in 11"));
+  EXPECT_THAT(
+      wordsOf(files),
+      ContainsRegex("NO ANSWER The latest run.*11 rows, by up to 25%.*PASS No lasting change"));
 }
 
 TEST(Answer, OfALongHistoryRestsOnEveryRun) {
@@ -293,6 +312,48 @@ TEST(Answer, OfAFleetIsWhatCheckFindsInEachDevicesLatestRun) {
   EXPECT_THAT(wordsOf(files), ContainsRegex("1 of 3 devices needs attention: node1.*not finish"));
   files.push_back(posedRun(1, {{"date", "2026-03-02T12:00:00"}}));
   EXPECT_THAT(wordsOf(files), ContainsRegex("Nothing was found wrong.*findings in 1 earlier run"));
+}
+
+TEST(Answer, ComesWithTheWorstVerdictFirst) {
+  const auto sound = [](double speed, const Context& facts = {}) {
+    clgauge::Run run = steadied(posedRun(speed, facts));
+    run.result.metrics["read"].passMark = 0.3;
+    return run;
+  };
+  clgauge::Run wrong = sound(1, {{"date", "2026-02-01T12:00:00"}});
+  wrong.result.omitted.push_back({"write", OmissionStatus::Failed, "bad sum"});
+  EXPECT_THAT(stampsOf({sound(1)}), ElementsAre("passed"));
+  EXPECT_THAT(stampsOf({wrong}), ElementsAre("failed"));
+  EXPECT_THAT(stampsOf({sound(1), sound(0.7)}), ElementsAre("failed", "passed"));
+  EXPECT_THAT(stampsOf({wrong, sound(1.001)}), ElementsAre("failed", "passed"))
+      << "each side speaks for itself, though both are of one card";
+  EXPECT_THAT(stampsOf({sound(1), sound(0.7, {{"device_name", "G0"}, {"host_name", "node2"}})}),
+              ElementsAre("passed"))
+      << "a slower model has failed at nothing";
+}
+
+TEST(Answer, PassesNothingThatWasNotJudged) {
+  EXPECT_THAT(stampsOf({posedRun()}), ElementsAre("no_answer"));
+  EXPECT_THAT(stampsOf({posedRun()}, {.isAcceptance = true}), ElementsAre("failed"));
+  EXPECT_THAT(stampsOf({steadied(posedRun()), steadied(newDriver(1.001))}), ElementsAre("passed"))
+      << "a comparison needs no peak";
+  Files plain = {
+      {"sort.json", {.rows = {posedRow("BM_sort", 3, units::kNanoseconds)}, .complete = true}}};
+  EXPECT_THAT(stampsOf(plain), ElementsAre("no_answer"));
+  plain[0].result.omitted.push_back({"BM_scan", OmissionStatus::Failed, "crashed"});
+  EXPECT_THAT(stampsOf(plain), ElementsAre("failed"));
+}
+
+TEST(Answer, TakesTheRoundsOfAbAsPairsAndNotAsAHistory) {
+  Files files;
+  for (const auto& [label, speed] : {std::pair("old", 1.0), {"new", 0.9}}) {
+    for (const int round : {1, 2, 3, 4}) {
+      files =
+          files + labelled({posedRun(speed * round, {{"ab_round", std::to_string(round)}})}, label);
+    }
+  }
+  EXPECT_THAT(stampsOf(files), ElementsAre("failed"));
+  EXPECT_EQ(wordsOf(files, "trend"), "");
 }
 
 TEST(Report, DrawsNoTrendOfOnePoint) {

@@ -45,8 +45,17 @@ Acme G1,0:0,"3,201",fine,
 Acme G1 with a long name,0:1,800,slow,it was hot
 )");
   EXPECT_THAT(table.html().markup,
-              AllOf(HasSubstr("<td>3,201<br><small>95%</small></td>"),
+              AllOf(HasSubstr(">3,201<br><small>95%</small></td>"),
                     HasSubstr("<strong>slow</strong>"), HasSubstr(">it was hot</td>")));
+}
+
+TEST(Table, GoesOnInASecondBlockOfAPage) {
+  Table table{{{"op"}, {"a"}, {"b"}, {.title = "c", .staysWithPrevious = true}, {"d"}}};
+  table.add({"add", "1", "2", "3", "4"});
+  table.add({"exp", "5"});
+  EXPECT_THAT(
+      table.html(3).markup,
+      testing::ContainsRegex(">add<.*>3<.*>exp<.*>5<.*</table>.*>add<.*>4</td></tr>.</tbody>"));
 }
 
 TEST(Table, GivesWayOnANarrowConsole) {

@@ -61,7 +61,8 @@ Html draw(const std::vector<Line>& lines) {
   Html items;
   for (const Line& line : lines) {
     items += html(R"(<li><span class="name">{}</span> {} <b>{}</b> <small>{}</small>{}</li>)",
-                  line.name, line.picture, line.figure, line.remark, line.below);
+                  line.name, line.picture, line.figure, line.remark,
+                  line.below.empty() ? Html() : html(R"(<div class="below">{}</div>)", line.below));
   }
   return items.empty() ? items : html(R"(<ul class="lines panel">{}</ul>)", items);
 }

@@ -1,5 +1,7 @@
 #include "render/html/ink.hpp"
 
+#include <array>
+
 namespace clgauge {
 
 Html markerDefinitions() {
@@ -14,6 +16,11 @@ Html marker(std::size_t ink) {
   return html(R"(<svg class="marker ink{0}" viewBox="-5 -5 10 10" aria-hidden="true">)"
               R"(<use href="#mark{0}"/></svg>)",
               ink % kInks);
+}
+
+std::string_view markerAsText(std::size_t ink) {
+  constexpr std::array<std::string_view, kInks> kShapes = {"●", "■", "▲", "◆", "▼", "+"};
+  return kShapes.at(ink % kInks);
 }
 
 }  // namespace clgauge

@@ -16,5 +16,7 @@ Html markerDefinitions();
 
 // The marker, to stand beside a name in running text.
 Html marker(std::size_t ink);
+// Its shape as a character, for where no markup may stand.
+std::string_view markerAsText(std::size_t ink);
 
 }  // namespace clgauge

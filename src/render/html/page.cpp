@@ -7,16 +7,8 @@
 namespace clgauge {
 namespace {
 
-// The catalogue's descriptions set code between backticks.
 Html optionalParagraph(const std::string& text) {
-  if (text.empty()) return {};
-  Html content;
-  bool isCode = false;
-  for (const std::string& part : split(text, '`')) {
-    content += isCode ? html("<code>{}</code>", part) : html("{}", part);
-    isCode = !isCode;
-  }
-  return html("<p>{}</p>", content);
+  return text.empty() ? Html() : html("<p>{}</p>", withCode(text));
 }
 
 Html foldedIn(Html (*wrap)(const Html&), const std::vector<Html>& parts, std::size_t unfolded) {
@@ -26,8 +18,7 @@ Html foldedIn(Html (*wrap)(const Html&), const std::vector<Html>& parts, std::si
     (index < unfolded ? first : rest) += parts[index];
   }
   if (rest.empty()) return wrap(first);
-  return html("{}<details><summary>{} more</summary>{}</details>", wrap(first),
-              parts.size() - unfolded, wrap(rest));
+  return wrap(first) + fold(html("{} more", parts.size() - unfolded), wrap(rest));
 }
 
 }  // namespace
@@ -74,6 +65,24 @@ Html card(const Html& title, const std::string& hint, const std::string& descrip
 
 Html cardGrid(const Html& cards) {
   return cards.empty() ? Html() : html(R"(<div class="cards">{}</div>)", cards);
+}
+
+// The content follows the element, because most browsers let no style print what a closed one
+// holds.
+Html fold(const Html& summary, const Html& content) {
+  if (content.empty()) return {};
+  return html(R"(<details><summary>{}</summary></details><div class="folded">{}</div>)", summary,
+              content);
+}
+
+Html withCode(const std::string& text) {
+  Html content;
+  bool isCode = false;
+  for (const std::string& part : split(text, '`')) {
+    content += isCode ? html("<code>{}</code>", part) : html("{}", part);
+    isCode = !isCode;
+  }
+  return content;
 }
 
 Html entry(const Html& lead, const Html& text) {

@@ -25,6 +25,12 @@ Html card(const Html& title, const std::string& hint, const std::string& descrip
 // Cards in as many columns as fit. Empty for no cards.
 Html cardGrid(const Html& cards);
 
+// Hidden on a screen until its summary is opened, and always shown on paper. Empty for no content.
+Html fold(const Html& summary, const Html& content);
+
+// The catalogue's descriptions, and some sentences of the console, set code between backticks.
+Html withCode(const std::string& text);
+
 // One line of a list: a short lead, and beside it a text with any paragraphs of detail.
 Html entry(const Html& lead, const Html& text);
 

@@ -5,6 +5,7 @@
 
 #include "common/text.hpp"
 #include "render/html/ink.hpp"
+#include "render/html/page.hpp"
 
 namespace clgauge {
 namespace {
@@ -82,33 +83,27 @@ class Canvas {
     return html(R"(<svg viewBox="0 0 100 {}" preserveAspectRatio="none">{}</svg>)", kHeight, svg);
   }
 
-  Html markers(const Plot::Curve& curve) const {
+  // The points that get a marker or a dot. One that would hide under its neighbour gets none.
+  std::vector<Plot::Point> marked(const Plot::Curve& curve, bool asDots) const {
     const std::size_t count = curve.points.size();
-    const std::size_t every = count <= kMostMarkers ? 1 : 2 * count / kMostMarkers;
-    Html svg;
+    const std::size_t every = asDots || count <= kMostMarkers ? 1 : 2 * count / kMostMarkers;
+    std::vector<Plot::Point> points;
     for (std::size_t index = 0; index < count; index += every) {
       const Plot::Point& point = curve.points[index];
-      svg += html(R"(<use href="#mark{}" x="{:.2f}%" y="{:.1f}"><title>{}</title></use>)",
-                  curve.ink % kInks, across(point.x), down(point.y), point.tip);
+      const bool hides = asDots && index > 0 && across(point.x) - across(points.back().x) < 1.5 &&
+                         std::abs(down(point.y) - down(points.back().y)) < 4;
+      if (!hides) points.push_back(point);
     }
-    return html(R"(<g class="points ink{} dash{}">{}</g>)", curve.ink % kInks, curve.dash % kDashes,
-                svg);
+    return points;
   }
 
-  // A point that would hide under its neighbour gets none.
-  Html dots(const Plot::Curve& curve) const {
-    Html svg;
-    const Plot::Point* last = nullptr;
-    for (const Plot::Point& point : curve.points) {
-      if (last != nullptr && across(point.x) - across(last->x) < 1.5 &&
-          std::abs(down(point.y) - down(last->y)) < 4) {
-        continue;
-      }
-      last = &point;
-      svg += html(R"(<circle cx="{:.2f}%" cy="{:.1f}" r="2.2"><title>{}</title></circle>)",
+  Html mark(const Plot::Point& point, std::size_t ink, bool asDot) const {
+    if (asDot) {
+      return html(R"(<circle cx="{:.2f}%" cy="{:.1f}" r="2.2"><title>{}</title></circle>)",
                   across(point.x), down(point.y), point.tip);
     }
-    return html(R"(<g class="ink{}">{}</g>)", curve.ink % kInks, svg);
+    return html(R"(<use href="#mark{}" x="{:.2f}%" y="{:.1f}"><title>{}</title></use>)",
+                ink % kInks, across(point.x), down(point.y), point.tip);
   }
 
   // `roomAbove` is how near the top a name may still go above its place.
@@ -162,15 +157,27 @@ Html draw(const Plot& plot) {
 
   const Canvas canvas(axisOver(plot.x.scale, xs), axisOver(plot.y.scale, ys));
   Html svg = canvas.axes(plot) + canvas.boundaries(plot.boundaries) + canvas.lines(plot.curves);
+  Html values;  // what hovering shows, for those who touch or type
   for (const Plot::Curve& curve : plot.curves) {
     if (curve.guide) continue;
-    svg += plot.dots ? canvas.dots(curve) : canvas.markers(curve);
+    Html marks;
+    for (const Plot::Point& point : canvas.marked(curve, plot.dots)) {
+      marks += canvas.mark(point, curve.ink, plot.dots);
+      values += html("<li>{}</li>", point.tip);
+    }
+    svg += html(R"(<g class="points ink{} dash{}">{}</g>)", curve.ink % kInks, curve.dash % kDashes,
+                marks);
   }
   for (const Plot::Rule& rule : plot.levels) svg += canvas.level(rule);
   for (const Plot::Note& note : plot.notes)
     svg += canvas.note(note, plot.boundaries.empty() ? 0 : 22);
-  return html(R"(<div class="plot"><svg height="{}" role="img" aria-label="{}">{}</svg></div>)",
-              kHeight, plot.description, svg);
+  const Html picture =
+      html(R"(<div class="plot"><svg height="{}" role="img" aria-label="{}">{}</svg></div>)",
+           kHeight, plot.description, svg);
+  if (values.empty()) return picture + plot.legend;
+  return html(R"({}{}<div class="values{}">{}</div>)", picture, plot.legend,
+              plot.isTabulated ? " tabulated" : "",
+              fold(html("Values"), html("<ul>{}</ul>", values)));
 }
 
 Html dashSample(std::size_t dash) {

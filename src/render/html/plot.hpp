@@ -54,9 +54,11 @@ struct Plot {
   std::vector<Rule> boundaries;  // at an x, by rising x
   std::vector<Note> notes;
   bool dots = false;  // in place of markers, where the curves need no telling apart
+  Html legend;
+  bool isTabulated = false;  // a table has its values, so paper needs no list of them
 };
 
-// Empty for a plot with no point.
+// With its legend, and a folded list of its values. Empty for a plot with no point.
 Html draw(const Plot& plot);
 
 // A stretch of line in that dash, for a legend.

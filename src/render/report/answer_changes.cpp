@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "analysis/compare/comparison.hpp"
+#include "analysis/compare/row_record.hpp"
 #include "render/application_text.hpp"
 #include "render/html/page.hpp"
 #include "render/report/answers.hpp"
@@ -33,13 +34,18 @@ Html sentenceOn(const Comparison& comparison, const Html& base, const Html& othe
   const std::size_t faster = comparison.count(RowVerdict::Improved);
   const std::size_t broken =
       comparison.count(RowVerdict::Lost) + comparison.count(RowVerdict::Failed);
-  if (slower + faster > 0) {
+  const bool isOpen = comparison.verdict().outcome() == Outcome::NoAnswer;
+  if (slower > 0 || (faster > 0 && broken == 0 && !isOpen)) {
     return html("{} is {} than {} in {} of {}{}.{}", other, slower > 0 ? "slower" : "faster", base,
                 slower > 0 ? slower : faster, rows,
                 slower > 0 && faster > 0 ? fmt::format(", and faster in {}", faster) : "",
                 broken > 0 ? fmt::format(" It failed or lost {}.", counted(broken, "row")) : "");
   }
   if (broken > 0) return html("Against {}, {} failed or lost {} of {}.", base, other, broken, rows);
+  if (isOpen && comparison.decided() > 0) {
+    return html("A loss from {} to {} cannot be ruled out: {}.", base, other,
+                comparison.verdict().reason());
+  }
   if (comparison.decided() == 0) {
     return html("These runs cannot tell whether {} differs from {}.", other, base);
   }
@@ -84,9 +90,32 @@ Html contextOf(const Comparison& comparison) {
   for (const std::string& note : comparison.notes) {
     entries.push_back(entry(tag("note"), html("{}", note)));
   }
-  if (entries.empty()) return {};
-  return html("<details><summary>What differs between the runs</summary>{}</details>",
-              entryList(entries, entries.size()));
+  return fold(html("What differs between the runs"), entryList(entries, entries.size()));
+}
+
+Html applicationsOf(const Comparison& comparison) {
+  Html lines;
+  for (const ApplicationChange& each : comparison.applications) {
+    lines += html(R"(<p class="application">{}</p>)", withCode(sentenceOf(each)));
+  }
+  return lines;
+}
+
+// As `compare` makes it. The rounds that `ab` kept are pairs.
+Comparison comparisonOf(const RunGroup& base, const RunGroup& other) {
+  std::vector<Result> before = resultsOf(base);
+  std::vector<Result> after = resultsOf(other);
+  const bool paired = std::ranges::equal(before, after, [](const Result& a, const Result& b) {
+    return a.context.contains(kRoundKey) && a.fact(kRoundKey) == b.fact(kRoundKey);
+  });
+  dropRepeatedRuns(before, after, paired);
+  return compareRuns(before, after, {.paired = paired});
+}
+
+// Of two models that merely stand side by side, the slower has failed at nothing.
+bool isBeforeAndAfter(const RunGroup& base, const RunGroup& other) {
+  return !base.label.empty() || !other.label.empty() || base.name == other.name ||
+         identityOf(base.runs.front()->result) == identityOf(other.runs.front()->result);
 }
 
 struct PairAnswer {
@@ -97,34 +126,41 @@ struct PairAnswer {
 PairAnswer pairAnswer(const RunGroup& base, const RunGroup& other) {
   const Html baseName = nameBeside(base, other);
   const Html otherName = nameBeside(other, base);
+  PairAnswer pair;
   try {
-    const Comparison comparison = compareRuns(resultsOf(base), resultsOf(other), {});
-    Html sentence = sentenceOn(comparison, baseName, otherName);
-    for (const auto& each : comparison.applications) sentence += html(" {}", sentenceOf(each));
-    return {{sentence, noiseIn(comparison), changesPicture(comparison) + contextOf(comparison)},
-            comparison.decided() > comparison.count(RowVerdict::Unchanged)};
+    const Comparison comparison = comparisonOf(base, other);
+    pair.answer = {comparison.verdict().outcome(), sentenceOn(comparison, baseName, otherName),
+                   noiseIn(comparison),
+                   applicationsOf(comparison) + changesPicture(comparison) + contextOf(comparison),
+                   codeOfChanges(comparison)};
+    pair.differs = comparison.decided() > comparison.count(RowVerdict::Unchanged);
   } catch (const InputError& error) {
-    return {{html("{} and {} cannot be compared.", baseName, otherName),
-             html("<code>bench compare</code> says: {}.", std::string(error.what()))}};
+    pair.answer = {Outcome::NoAnswer, html("{} and {} cannot be compared.", baseName, otherName),
+                   html("<code>bench compare</code> says: {}.", std::string(error.what()))};
   }
+  if (!isBeforeAndAfter(base, other)) pair.answer.outcome.reset();
+  return pair;
 }
 
 OpeningAnswer answerForMany(const std::vector<RunGroup>& setups) {
   constexpr std::size_t kUnfolded = 8;
   std::vector<Html> lines;
   std::size_t differing = 0;
+  std::optional<Outcome> worst;
+  Html code;
   for (std::size_t index = 1; index < setups.size(); ++index) {
     const auto [answer, differs] = pairAnswer(setups.front(), setups[index]);
     differing += differs ? 1 : 0;
-    lines.push_back(html("<details><summary>{}</summary><p>{}</p>{}</details>", answer.sentence,
-                         answer.detail, answer.picture));
+    if (answer.outcome) worst = std::min(*answer.outcome, worst.value_or(Outcome::Passed));
+    lines.push_back(fold(answer.sentence, html("<p>{}</p>{}", answer.detail, answer.picture)));
+    if (!answer.code.empty()) code += html("<h3>{}</h3>{}", setups[index].caption(), answer.code);
   }
   const bool anyAlone = std::any_of(setups.begin(), setups.end(),
                                     [](const RunGroup& setup) { return setup.runs.size() == 1; });
-  return {html("Against <em>{}</em>, a change was found in {} of the {} others.",
+  return {worst,
+          html("Against <em>{}</em>, a change was found in {} of the {} others.",
                setups.front().fullName(), differing, lines.size()),
-          html("Open a line to see its rows.{}", anyAlone ? adviceOnSingleRuns() : Html()),
-          folded(lines, kUnfolded)};
+          anyAlone ? adviceOnSingleRuns() : Html(), folded(lines, kUnfolded), code};
 }
 
 }  // namespace

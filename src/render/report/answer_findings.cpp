@@ -1,4 +1,4 @@
-// What `check` says of a fleet, or of a node that is being accepted.
+// What `check` says of the devices.
 #include <algorithm>
 #include <set>
 
@@ -12,12 +12,19 @@ namespace {
 constexpr std::size_t kMostDevices = 100;
 constexpr std::size_t kMostFindingsEach = 30;
 
-// A run with findings.
+// A run with findings, or a host that lacks a device.
 struct Suspect {
   const Run* run = nullptr;
+  bool isHost = false;
   std::vector<const Finding*> findings;
+  bool faulty = false;   // more than unchecked
   bool broken = false;   // worse than slow
   double shortfall = 1;  // how many times its set-up's median is better, in its worst figure
+
+  std::string name() const {
+    if (isHost) return run->result.fact("host_name");
+    return whereaboutsOf(*run) + (run->label.empty() ? "" : fmt::format(" ({})", run->label));
+  }
 };
 
 double shortfallOf(const Review& review, const Run& run, const std::string& key) {
@@ -30,33 +37,39 @@ double shortfallOf(const Review& review, const Run& run, const std::string& key)
   return 1;
 }
 
+// The worst first. A host's missing device counts whichever of its runs the finding points to.
 std::vector<Suspect> suspectsAmong(const Review& review, const Runs& runs) {
+  using enum FindingKind;
   const std::set<const Run*> wanted(runs.begin(), runs.end());
-  std::map<std::size_t, Suspect> byOrigin;
+  std::map<std::pair<std::size_t, bool>, Suspect> byOrigin;
   for (const Finding& finding : review.check.findings) {
     const Run* run = review.runs.at(finding.origin);
-    if (!wanted.contains(run) || !isVerified(*run)) continue;
-    Suspect& suspect = byOrigin[finding.origin];
-    suspect.run = run;
+    const bool isHost = finding.kind == MissingDevice;
+    // Another program's file has no figure that `check` could judge.
+    if (finding.kind == Unchecked && !isVerified(*run)) continue;
+    if (!isHost && !wanted.contains(run)) continue;
+    Suspect& suspect =
+        byOrigin.try_emplace({finding.origin, isHost}, Suspect{run, isHost}).first->second;
     suspect.findings.push_back(&finding);
-    suspect.broken |=
-        finding.kind != FindingKind::Outlier && finding.kind != FindingKind::BelowPeak;
+    if (finding.kind == Unchecked) continue;
+    suspect.faulty = true;
+    suspect.broken |= finding.kind != Outlier && finding.kind != BelowPeak;
     suspect.shortfall = std::max(suspect.shortfall, shortfallOf(review, *run, finding.metric));
   }
   std::vector<Suspect> suspects;
   suspects.reserve(byOrigin.size());
   for (auto& [origin, suspect] : byOrigin) suspects.push_back(std::move(suspect));
-  std::stable_sort(suspects.begin(), suspects.end(), [](const Suspect& one, const Suspect& other) {
-    return std::pair(one.broken, one.shortfall) > std::pair(other.broken, other.shortfall);
+  std::ranges::stable_sort(suspects, std::greater(), [](const Suspect& suspect) {
+    return std::tuple(suspect.faulty, suspect.broken, suspect.shortfall);
   });
   return suspects;
 }
 
 Html wordsOn(const Finding& finding) {
+  const Tone tone = finding.kind == FindingKind::Unchecked ? Tone::Warning : Tone::Bad;
   Html words =
-      html("<div>{} {}</div>", tag(std::string(nameOf(finding.kind)), Tone::Bad), finding.message);
-  if (!finding.cause.empty()) words += html("<p>Likely cause: {}.</p>", finding.cause);
-  if (!finding.nextStep.empty()) words += html("<p>Next step: {}.</p>", finding.nextStep);
+      html("<div>{} {}</div>", tag(std::string(nameOf(finding.kind)), tone), finding.message);
+  for (const std::string& advice : adviceOn(finding)) words += html("<p>{}</p>", withCode(advice));
   return words;
 }
 
@@ -67,8 +80,12 @@ Html entryOf(const Suspect& suspect, std::size_t unfolded) {
     findings.resize(kMostFindingsEach);
     findings.push_back(html("<p><code>bench check</code> lists the rest.</p>"));
   }
-  return entry(html("<b>{}</b><p>{}</p>", whereaboutsOf(*suspect.run), suspect.run->file),
-               folded(findings, unfolded));
+  Html lead = html("<b>{}</b>", suspect.name());
+  if (!suspect.isHost) {
+    for (const std::string& mark : marksOfCard(*suspect.run)) lead += html("<p>{}</p>", mark);
+    lead += html("<p>{}</p>", suspect.run->file);
+  }
+  return entry(lead, folded(findings, unfolded));
 }
 
 Html listOf(const std::vector<Suspect>& suspects) {
@@ -82,59 +99,77 @@ Html listOf(const std::vector<Suspect>& suspects) {
         entry(tag("not shown"), html("{}. <code>bench check</code> names them all.",
                                      counted(suspects.size() - kMostDevices, "more device"))));
   }
-  return entryList(entries, kUnfolded);
-}
-
-Html basisOf(const CheckReport& check) {
-  return html("<code>bench check</code>: {}.", check.judged.text());
+  return html(R"(<div class="suspects">{}</div>)", entryList(entries, kUnfolded));
 }
 
 Html notesOf(const CheckReport& check) {
   std::vector<Html> notes;
   notes.reserve(check.notes.size());
   for (const std::string& note : check.notes) notes.push_back(entry(tag("note"), html("{}", note)));
-  if (notes.empty()) return {};
-  return html("<details><summary>{}, no reason to fail</summary>{}</details>",
-              counted(notes.size(), "note"), entryList(notes));
+  return fold(
+      html("{} on what was not judged, or is no reason to fail", counted(notes.size(), "note")),
+      entryList(notes));
 }
 
-// With nothing to list, there is room to show how the devices do.
-Html pictureOf(const Review& review, const std::vector<Suspect>& suspects) {
-  const bool alike = suspects.empty() && review.setups.size() == 1;
-  return (alike ? peaksPicture(review) : listOf(suspects)) + notesOf(review.check);
+Html basisOf(const Review& review, const ReportOptions& options) {
+  std::vector<std::string> unjudged;
+  if (review.check.judged.againstLimits == 0) unjudged.emplace_back("limits (`--expect`)");
+  if (!options.judgesDeviceCount)
+    unjudged.emplace_back("the number of devices (`--expect_devices`)");
+  if (!options.judgesAge && !options.isAcceptance) {
+    unjudged.emplace_back("the age of the results (`--max_age`)");
+  }
+  const Html basis = html("<code>bench check</code>: {}.", review.check.judged.text());
+  return unjudged.empty() ? basis : html("{} Not judged: {}.", basis, withCode(listed(unjudged)));
+}
+
+// "2 of 8 devices need attention: node3 1:0 and node5 1:2."
+Html sentenceOn(const std::vector<Suspect>& suspects, const Runs& current, Outcome outcome) {
+  const char* noun = devicesOf(current).size() == current.size() ? "device" : "run";
+  const std::string all = counted(current.size(), noun);
+  if (suspects.empty()) {
+    return html("Nothing was found wrong with {}.",
+                current.size() == 1 ? whereaboutsOf(*current.front()) : "any of the " + all);
+  }
+  std::vector<std::string> hosts;
+  std::vector<std::string> names;
+  for (const Suspect& suspect : suspects)
+    (suspect.isHost ? hosts : names).push_back(suspect.name());
+  Html sentence;
+  if (!hosts.empty()) sentence = html("Devices are missing on {}. ", listed(hosts, 3));
+  if (names.empty()) return sentence;
+  const char* state = outcome == Outcome::NoAnswer ? "could not be judged"
+                      : names.size() == 1          ? "needs attention"
+                                                   : "need attention";
+  if (current.size() == 1) return sentence + html("{} {}.", names.front(), state);
+  return sentence + html("{} of {} {}: {}.", names.size(), all, state, listed(names, 3));
 }
 
 }  // namespace
 
-OpeningAnswer findingsAnswer(const Review& review, const Runs& latest) {
-  const auto suspects = suspectsAmong(review, latest);
-  std::vector<std::string> names;
-  names.reserve(suspects.size());
-  for (const Suspect& suspect : suspects) names.push_back(whereaboutsOf(*suspect.run));
-  const std::string all =
-      counted(latest.size(), devicesOf(latest).size() == latest.size() ? "device" : "run");
-  OpeningAnswer answer{html("Nothing was found wrong with any of the {}.", all),
-                       basisOf(review.check), pictureOf(review, suspects)};
-  if (!suspects.empty()) {
-    answer.sentence =
-        html("<strong>{}</strong>: {} of {} {} attention: {}.", wordFor(Outcome::Failed),
-             suspects.size(), all, suspects.size() == 1 ? "needs" : "need", listed(names, 3));
+OpeningAnswer findingsAnswer(const Review& review, const Runs& current,
+                             const ReportOptions& options) {
+  const auto suspects = suspectsAmong(review, current);
+  const bool allVerified = std::ranges::all_of(current, [](auto* run) { return isVerified(*run); });
+  if (suspects.empty() && !allVerified) {
+    return {Outcome::NoAnswer,
+            html("A plain Google Benchmark file holds only times, and nothing has checked them.")};
   }
-  if (latest.size() < review.runs.size()) {
+  // Whoever asks whether a device is ready hears, as from `check`, that an unchecked one is not.
+  const bool asksIfReady = options.isAcceptance || options.judgesLimits ||
+                           options.judgesDeviceCount || options.judgesAge;
+  const Outcome outcome = suspects.empty()                         ? Outcome::Passed
+                          : suspects.front().faulty || asksIfReady ? Outcome::Failed
+                                                                   : Outcome::NoAnswer;
+  OpeningAnswer answer{outcome, sentenceOn(suspects, current, outcome), basisOf(review, options),
+                       listOf(suspects) + notesOf(review.check)};
+  if (current.size() < review.runs.size()) {
     const std::size_t earlier = suspectsAmong(review, review.runs).size() - suspects.size();
-    answer.detail += html(" Only each device's latest run is listed here.");
+    answer.detail += html(" Only each device's latest run counts here.");
     if (earlier > 0)
-      answer.detail += html(" It has findings in {} too.", counted(earlier, "earlier run"));
+      answer.detail += html(" There are findings in {} too.", counted(earlier, "earlier run"));
   }
   return answer;
-}
-
-OpeningAnswer verdictAnswer(const Review& review) {
-  const CheckReport& check = review.check;
-  return {html("<strong>{}</strong>: {} in {}.", wordFor(check.verdict().outcome()),
-               check.passed() ? "no finding" : counted(check.findings.size(), "finding"),
-               counted(review.runs.size(), "result")),
-          basisOf(check), pictureOf(review, suspectsAmong(review, review.runs))};
 }
 
 }  // namespace clgauge

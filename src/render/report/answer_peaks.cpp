@@ -70,23 +70,7 @@ Html sentenceWithoutPeaks(const Review& review) {
               keyOf(measures.front().key), quantity(figure->value, measures.front().unit));
 }
 
-Html checkOn(const Review& review) {
-  if (!std::all_of(review.runs.begin(), review.runs.end(),
-                   [](const Run* run) { return isVerified(*run); })) {
-    return html("A plain Google Benchmark file holds only times, and nothing has checked them.");
-  }
-  if (!review.check.passed()) {
-    return html("{} <code>bench check</code> has {}.", tag("fail", Tone::Bad),
-                counted(review.check.findings.size(), "finding"));
-  }
-  return html("{} <code>bench check</code> finds nothing wrong, and {}.", tag("pass", Tone::Good),
-              review.check.judged.text());
-}
-
-}  // namespace
-
-Html peaksPicture(const Review& review) {
-  const auto reaches = reachesOf(review);
+Html peaksPicture(const Review& review, const std::vector<Reach>& reaches) {
   const auto& findings = review.check.findings;
   std::vector<Line> lines;
   for (const Reach& reach : reaches) {
@@ -98,17 +82,19 @@ Html peaksPicture(const Review& review) {
          shareBar({reach.share(), reach.figure.low / bound, reach.figure.high / bound, 1},
                   std::max(1.0, reaches.front().share()), isFaulted ? Tone::Bad : Tone::Plain),
          html("{}", percent(reach.share())),
-         html(R"(<span title="{}: {}">{} of {} {}</span>{})", nameOfPeak(reach.peak),
-              reach.peak.source, formatFigure(reach.figure.value), formatFigure(bound),
-              reach.unit.name, doubtsAbout(reach.figure))});
+         html(R"(<span title="{}">{} of {} {}</span>{})", reach.peak.source,
+              formatFigure(reach.figure.value), formatFigure(bound), reach.unit.name,
+              doubtsAbout(reach.figure))});
   }
   return draw(lines);
 }
 
+}  // namespace
+
 OpeningAnswer peaksAnswer(const Review& review) {
   const auto reaches = reachesOf(review);
-  return {reaches.empty() ? sentenceWithoutPeaks(review) : sentenceOn(reaches), checkOn(review),
-          peaksPicture(review)};
+  return {.sentence = reaches.empty() ? sentenceWithoutPeaks(review) : sentenceOn(reaches),
+          .picture = peaksPicture(review, reaches)};
 }
 
 }  // namespace clgauge

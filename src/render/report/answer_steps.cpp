@@ -31,7 +31,7 @@ Html sentenceOn(const Review& review) {
   const auto& steps = review.trend.steps;
   const Verdict verdict = review.trend.verdict();
   if (verdict.outcome() == Outcome::NoAnswer)
-    return html("No answer on the trend: {}.", verdict.reason());
+    return html("The trend is not known: {}.", verdict.reason());
   if (steps.empty()) return html("No lasting change in {}.", counted(review.runs.size(), "run"));
   for (const Step& step : steps) {
     if (step.kind != StepKind::Stopped) continue;
@@ -62,35 +62,33 @@ Html detailOf(const Review& review) {
                 counted(review.runsBehindRows, "run"));
   }
   if (trend.recentLosses() > 0) {
-    detail += html(" {} It fails this history for {} recent {}.", tag("fail", Tone::Bad),
-                   trend.recentLosses(), trend.recentLosses() == 1 ? "loss" : "losses");
+    detail += html(" It fails this history for {} recent {}.", trend.recentLosses(),
+                   trend.recentLosses() == 1 ? "loss" : "losses");
   } else if (!trend.steps.empty()) {
     detail += html(" No loss came to light in the last {}.", recent);
   }
-  std::size_t doubts = 0;
-  for (const Timeline& timeline : trend.timelines) {
-    for (const RowTrend& row : timeline.rows) doubts += row.doubt.empty() ? 0 : 1;
-  }
-  if (doubts == 0) return detail;
-  return detail +
-         html(" The latest run is off in {}, but one run makes no step.", counted(doubts, "row"));
+  return detail;
 }
 
-// Of the row that matters most in the latest event, or with no event, of the first headline.
-Html chartOf(const Review& review, const Step* step) {
+// Of that row, in the history that holds the run. With no row, of the first headline.
+Html chartOf(const Review& review, const Run* run, const std::string& row) {
   for (const History& history : review.histories) {
-    const Events events = eventsOf(history, review.trend);
-    if (step == nullptr) {
-      const auto measures = review.featured(history.steps);
-      if (!measures.empty()) return historyCard(review, history, events, measures.front());
-    }
-    const bool holdsStep = std::any_of(events.begin(), events.end(), [&](const auto& event) {
-      return std::ranges::count(event.second.steps, step) > 0;
-    });
-    if (holdsStep)
-      return historyCard(review, history, events, rowMeasure(history.steps, step->row));
+    const auto holdsRun = [&](const Runs& step) { return std::ranges::count(step, run) > 0; };
+    if (run != nullptr && std::ranges::none_of(history.steps, holdsRun)) continue;
+    const auto measures =
+        row.empty() ? review.featured(history.steps) : std::vector{rowMeasure(history.steps, row)};
+    if (measures.empty()) continue;
+    return historyCard(review, history, eventsOf(history, review.trend), measures.front());
   }
   return {};
+}
+
+Html besideChart(const Html& chart, const std::vector<Html>& entries) {
+  constexpr std::size_t kUnfolded = 6;
+  return html(R"(<div class="cards filling">{}{}</div>)", chart,
+              entries.empty()
+                  ? Html()
+                  : html(R"(<div class="aside">{}</div>)", entryList(entries, kUnfolded)));
 }
 
 }  // namespace
@@ -105,9 +103,39 @@ OpeningAnswer stepsAnswer(const Review& review) {
   if (events.size() > kMostStepsListed) {
     entries.push_back(entry(html("Earlier"), html(R"(See <a href="#trend">Over time</a>.)")));
   }
-  const Html chart = chartOf(review, events.empty() ? nullptr : events.front().steps.front());
-  return {sentenceOn(review), detailOf(review),
-          html(R"(<div class="cards filling">{}{}</div>)", chart, entryList(entries))};
+  const Step* main = events.empty() ? nullptr : events.front().steps.front();
+  const Html chart =
+      main == nullptr ? chartOf(review, nullptr, "") : chartOf(review, main->first, main->row);
+  Outcome outcome = review.trend.verdict().outcome();
+  // The runs that were left out may hold a loss.
+  if (review.runsBehindRows < review.runs.size()) outcome = std::min(outcome, Outcome::NoAnswer);
+  return {outcome, sentenceOn(review), detailOf(review), besideChart(chart, entries)};
+}
+
+std::optional<OpeningAnswer> latestRunAnswer(const Review& review) {
+  constexpr std::size_t kMostListed = 100;
+  std::vector<std::pair<const RowTrend*, const Run*>> drops;
+  for (const auto& [timeline, row] : review.trend.currentRows()) {
+    if (row->latestLoss > 0) drops.emplace_back(row, timeline->runs.back());
+  }
+  if (drops.empty()) return std::nullopt;
+  std::ranges::stable_sort(drops, std::greater(), [](auto drop) { return drop.first->latestLoss; });
+  const auto [worst, latest] = drops.front();
+  const std::size_t count = drops.size();
+  drops.resize(std::min(count, kMostListed));
+  std::vector<Html> entries;
+  for (const auto& [row, run] : drops) {
+    const bool namesDevice = review.trend.timelines.size() > 1;
+    entries.push_back(
+        entry(tag(percent(row->latestLoss) + " worse", Tone::Warning),
+              html("{}{}", keyOf(row->name), namesDevice ? " on " + whereaboutsOf(*run) : "")));
+  }
+  return OpeningAnswer{
+      Outcome::NoAnswer,
+      html("The latest run, of {}, is worse in {}, by {}{}.", dayOf(*latest), counted(count, "row"),
+           count > 1 ? "up to " : "", percent(worst->latestLoss)),
+      html("One run makes no step, so <code>bench trend</code> leaves this to the next run."),
+      besideChart(chartOf(review, latest, worst->name), entries)};
 }
 
 }  // namespace clgauge

@@ -2,7 +2,6 @@
 #include "render/report/answers.hpp"
 
 #include <algorithm>
-#include <set>
 
 #include "analysis/check/outliers.hpp"
 #include "render/report/wording.hpp"
@@ -11,9 +10,10 @@ namespace clgauge {
 namespace {
 
 // Whether `check` has enough devices of some model to tell the odd one out.
-bool isFleet(const Runs& latest) {
+bool isFleet(Runs runs) {
+  std::erase_if(runs, [](const Run* run) { return !isVerified(*run); });
   const auto models =
-      groupBy(latestOfEachDevice(latest), [](const Run& run) { return modelOf(run.result); });
+      groupBy(latestOfEachDevice(runs), [](const Run& run) { return modelOf(run.result); });
   return std::ranges::any_of(models,
                              [](const Runs& model) { return model.size() >= kSmallestFleet; });
 }
@@ -22,13 +22,12 @@ bool isFleet(const Runs& latest) {
 Runs latestRuns(const Review& review, bool isComparison) {
   Runs latest;
   for (const Runs& side : isComparison ? review.groups() : std::vector<Runs>{review.runs}) {
-    std::ranges::copy_if(latestOfEachDevice(side), std::back_inserter(latest),
-                         [](const Run* run) { return isVerified(*run); });
+    std::ranges::copy(latestOfEachDevice(side), std::back_inserter(latest));
   }
   return latest;
 }
 
-// Set-ups that take turns, as those of `ab` do, are a comparison and no history.
+// Set-ups that take turns are a comparison and no history.
 bool takeTurns(const Review& review) {
   return std::any_of(review.histories.begin(), review.histories.end(), [&](const History& history) {
     std::size_t turns = 0;
@@ -40,31 +39,47 @@ bool takeTurns(const Review& review) {
   });
 }
 
+enum class Question { Readiness, Comparison, History };
+
+Question questionOf(const Review& review) {
+  const bool several = review.setups.size() > 1;
+  if (several && (review.isLabelled() || takeTurns(review))) return Question::Comparison;
+  if (review.trend.rowsJudged() > 0 || !review.trend.steps.empty()) return Question::History;
+  return several && !isFleet(review.runs) ? Question::Comparison : Question::Readiness;
+}
+
 }  // namespace
 
-std::vector<OpeningAnswer> answersTo(const Review& review) {
+std::vector<OpeningAnswer> answersTo(const Review& review, const ReportOptions& options) {
   std::vector<OpeningAnswer> answers;
-  const bool several = review.setups.size() > 1;
-  const bool isComparison = several && (review.isLabelled() || takeTurns(review));
-  const bool isHistory = !isComparison && !review.histories.empty() &&
-                         (review.trend.rowsJudged() > 0 || !review.trend.steps.empty());
-  const Runs latest = latestRuns(review, isComparison);
-  if (isHistory) {
+  const Question question = options.isAcceptance ? Question::Readiness : questionOf(review);
+  if (question == Question::History) {
     answers.push_back(stepsAnswer(review));
-  } else if (isComparison || !isFleet(latest)) {
-    answers.push_back(several ? changesAnswer(review) : peaksAnswer(review));
+    if (auto latest = latestRunAnswer(review)) answers.push_back(std::move(*latest));
+  } else if (question == Question::Comparison) {
+    answers.push_back(changesAnswer(review));
   }
 
-  const std::set<const Run*> current(latest.begin(), latest.end());
-  bool anyFault = false;
-  bool anyUnchecked = false;
-  for (const Finding& finding : review.check.findings) {
-    if (!current.contains(review.runs.at(finding.origin))) continue;
-    (finding.kind == FindingKind::Unchecked ? anyUnchecked : anyFault) = true;
+  OpeningAnswer findings = findingsAnswer(
+      review,
+      options.isAcceptance ? review.runs : latestRuns(review, question == Question::Comparison),
+      options);
+  // A comparison or a history of figures that have no peak, such as a user's, is whole without one.
+  const bool wasBesideThePoint = findings.outcome == Outcome::NoAnswer && !answers.empty() &&
+                                 answers.front().outcome && review.check.judged.againstPeaks == 0;
+  if (wasBesideThePoint) {
+    findings = {.detail = html(
+                    "No figure has a peak or a limit, so the devices themselves were not judged."),
+                .picture = fold(html("What <code>bench check</code> says"), findings.picture)};
   }
-  if (anyFault || anyUnchecked || isFleet(latest)) {
-    answers.insert(anyFault ? answers.begin() : answers.end(), findingsAnswer(review, latest));
+  answers.push_back(std::move(findings));
+
+  if (question == Question::Readiness && review.setups.size() == 1) {
+    answers.push_back(peaksAnswer(review));
   }
+  std::ranges::stable_sort(answers, {}, [](const OpeningAnswer& answer) {
+    return std::pair(!answer.outcome, answer.outcome);
+  });
   return answers;
 }
 

@@ -1,10 +1,14 @@
 #include "render/report/changes_picture.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <cmath>
 #include <map>
 
+#include "render/comparison_output.hpp"
 #include "render/html/bars.hpp"
+#include "render/html/page.hpp"
 #include "render/report/code_picture.hpp"
 #include "render/report/wording.hpp"
 #include "results/row_name.hpp"
@@ -65,10 +69,10 @@ Line lineOf(const RowComparison& row, double threshold, double reach) {
   std::string word(nameOf(row.verdict));
   if (row.verdict == RowVerdict::Regressed) word = "slower";
   if (row.verdict == RowVerdict::Improved) word = "faster";
-  const Html verdict = html(R"(<span title="{}">{}</span>)", listed(row.notes), tag(word, tone));
-  const Html code = row.code && row.changed() ? codePicture(*row.code) : Html();
+  const Html verdict = tag(word, tone);
+  const Html notes = html("{}", fmt::to_string(fmt::join(notesOf(row), "; ")));
   if (!row.change || !row.before || !row.after) {
-    return {keyOf(row.name), html("<small>{}</small>", listed(row.notes)), {}, verdict, code};
+    return {keyOf(row.name), html("<small>{}</small>", notes), {}, verdict};
   }
   const Interval interval = row.interval.value_or(Interval{*row.change, *row.change});
   const double factor = std::exp(sizeOf(row));
@@ -79,7 +83,7 @@ Line lineOf(const RowComparison& row, double threshold, double reach) {
                 reach, tone),
       html("{}", factor >= 2 ? multiple(factor) : percentChange(1, 1 + *row.change)),
       html("{} {} → {}", verdict, quantity(*row.before, row.unit), quantity(*row.after, row.unit)),
-      code};
+      notes};
 }
 
 Html restOf(const Comparison& comparison) {
@@ -113,9 +117,15 @@ Html changesPicture(const Comparison& comparison) {
           "<p><small>{}Bars are on a log scale, with slower to the left. The pale "
           "band is {:g}% each way, and a whisker is the confidence interval.</small></p>",
           restOf(comparison), 100 * threshold);
-  if (rest.empty()) return picture;
-  return html("{}<details><summary>{} more</summary>{}</details>", picture, rest.size(),
-              draw(rest));
+  return picture + fold(html("{} more", rest.size()), draw(rest));
+}
+
+Html codeOfChanges(const Comparison& comparison) {
+  Html folds;
+  for (const RowComparison* row : notableRows(comparison)) {
+    if (row->code && row->changed()) folds += fold(keyOf(row->name), codePicture(*row->code));
+  }
+  return folds;
 }
 
 }  // namespace clgauge

@@ -1,7 +1,5 @@
 #include "render/report/code_picture.hpp"
 
-#include <fmt/ranges.h>
-
 #include <set>
 
 #include "code/listing.hpp"
@@ -38,19 +36,18 @@ Html codeColumn(std::string_view side, const CodeLines& lines, const CodeLines& 
   if (lines.size() > kMostCodeLines) {
     text += html("… and {} more lines, in the folder that ab kept", lines.size() - kMostCodeLines);
   }
-  return html("<div><small>{}</small><pre>{}</pre></div>", side, text);
+  return html("<div><small>{}</small><pre tabindex=\"0\">{}</pre></div>", side, text);
 }
 
 Html sideBySide(const std::string& title, const CodeLines& before, const CodeLines& after) {
   if (before.empty() && after.empty()) return {};
-  return html(R"(<p>{}</p><div class="sides">{}{}</div>)", title, codeColumn("base", before, after),
-              codeColumn("new", after, before));
+  return html(R"(<h4>{}</h4><div class="sides">{}{}</div>)", title,
+              codeColumn("base", before, after), codeColumn("new", after, before));
 }
 
 }  // namespace
 
 Html codePicture(const CodeChange& change) {
-  const std::string summary = fmt::to_string(fmt::join(change.summary(), "; "));
   Html loops;
   Html wholes;
   const KernelCode none;
@@ -63,12 +60,10 @@ Html codePicture(const CodeChange& change) {
     loops += sideBySide("The inner loop of " + name, innerLoopOf(was), innerLoopOf(is));
     wholes += sideBySide("All of " + name, was.lines, is.lines);
   }
-  if (wholes.empty()) return html(R"(<div class="code">{}</div>)", summary);
+  if (wholes.empty()) return {};
   Html differences;
-  for (const std::string& each : change.differences)
-    differences += html(R"(<p class="counted">{}</p>)", each);
-  return html(R"(<details class="code"><summary>{}</summary>{}{}{}</details>)", summary,
-              differences, loops, wholes);
+  for (const std::string& each : change.differences) differences += html("<p>{}</p>", each);
+  return differences + loops + wholes;
 }
 
 }  // namespace clgauge

@@ -5,7 +5,7 @@
 
 namespace clgauge {
 
-// What was counted, and folded below that the two sides' code next to each other.
+// What was counted, and the two sides' code next to each other. Empty where neither has any.
 Html codePicture(const CodeChange& change);
 
 }  // namespace clgauge

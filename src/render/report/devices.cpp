@@ -2,9 +2,11 @@
 #include <set>
 
 #include "analysis/verdict/grouping.hpp"
+#include "common/median.hpp"
 #include "common/timestamp.hpp"
 #include "render/report/chapters.hpp"
 #include "render/report/wording.hpp"
+#include "render/table.hpp"
 
 namespace clgauge {
 namespace {
@@ -29,10 +31,15 @@ std::string modelsOf(const RunGroup& setup) {
 }
 
 std::string clockOf(const RunGroup& setup) {
-  const std::string measured = factOf(setup, "measured_clock_mhz");
-  if (!measured.empty()) return measured + " MHz, measured";
-  const std::string reported = factOf(setup, "reported_clock_mhz");
-  return reported.empty() ? "" : reported + " MHz, reported";
+  for (const char* how : {"measured", "reported"}) {
+    std::vector<double> clocks;
+    for (const Run* run : setup.runs) {
+      const auto clock = parseNumber(run->result.fact(fmt::format("{}_clock_mhz", how)));
+      if (clock) clocks.push_back(*clock);
+    }
+    if (!clocks.empty()) return fmt::format("{:.0f} MHz, {}", medianOf(clocks), how);
+  }
+  return {};
 }
 
 std::string commonSettingsOf(const RunGroup& setup) {
@@ -73,7 +80,26 @@ Html cardOf(const RunGroup& setup) {
                             {"Settings", commonSettingsOf(setup)},
                             {"clgauge", factOf(setup, "clgauge_version")}});
   return card(setup.caption(), factOf(setup, "device_type"), "",
-              html("{}<details><summary>{}</summary>{}</details>", facts, sourceOf(setup), more));
+              facts + fold(html("{}", sourceOf(setup)), more));
+}
+
+// Which cards the page is about. A large fleet's would fill it, so there only the bad ones are
+// named.
+Html rosterOf(const Review& review) {
+  constexpr std::size_t kMostListed = 64;
+  constexpr std::size_t kMostUnfolded = 8;
+  Table table{.columns = {{"Device"}, {"PCI address"}, {"Serial number"}, {"UUID"}}};
+  for (const Run* run : latestOfEachDevice(review.runs)) {
+    if (marksOfCard(*run).empty()) continue;
+    std::vector<Table::Cell> cells = {{whereaboutsOf(*run), Tone::Plain, {deviceNameOf(*run)}}};
+    for (const char* key : {"pci_address", "serial_number", "device_uuid"}) {
+      cells.emplace_back(run->result.context.contains(key) ? run->result.fact(key) : "unknown");
+    }
+    table.add(std::move(cells));
+  }
+  const std::size_t count = table.lines.size();
+  if (count > kMostListed) return {};
+  return count > kMostUnfolded ? fold(html("All {} devices", count), table.html()) : table.html();
 }
 
 }  // namespace
@@ -81,7 +107,8 @@ Html cardOf(const RunGroup& setup) {
 Section devicesChapter(const Review& review) {
   Html cards;
   for (const RunGroup& setup : review.setups) cards += cardOf(setup);
-  return {"devices", "Devices", "", html(R"(<div class="cards filling">{}</div>)", cards)};
+  return {"devices", "Devices", "",
+          html(R"(<div class="cards filling">{}</div>{})", cards, rosterOf(review))};
 }
 
 }  // namespace clgauge

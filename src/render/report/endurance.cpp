@@ -60,7 +60,7 @@ Html cardsOf(std::string_view name, const std::vector<Trace>& traces) {
               .dots = true};
     for (const Trace& trace : traces) {
       Plot::Curve curve = curveOf(trace, reading, inMinutes ? 60 : 1);
-      if (!curve.points.empty()) plot.curves.push_back(std::move(curve));
+      if (curve.points.size() > 1) plot.curves.push_back(std::move(curve));
     }
     if (!plot.curves.empty()) cards += card(html("{}", reading.title), "", "", draw(plot));
   }
@@ -88,7 +88,8 @@ Section enduranceChapter(const Review& review) {
       traces.resize(kMostCurves);
       scope = fmt::format("the {} of {} that ended slowest", kMostCurves, scope);
     }
-    body += html("<h3>{} <small>{}</small></h3>{}", name, scope, cardsOf(name, traces));
+    const Html cards = cardsOf(name, traces);
+    if (!cards.empty()) body += html("<h3>{} <small>{}</small></h3>{}", name, scope, cards);
   }
   return {"endurance", "Under a lasting load",
           "Each curve is one run, window by window. A sound device keeps its rate, or settles at "

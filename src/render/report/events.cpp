@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "common/timestamp.hpp"
 #include "render/html/page.hpp"
@@ -155,9 +156,11 @@ Html wordsOn(const Event& event, bool namesDevices) {
 
 Html historyCard(const Review& review, const History& history, const Events& events,
                  const Measure& measure) {
-  const auto figures = std::count_if(measure.figures.begin(), measure.figures.end(),
-                                     [](const auto& figure) { return figure.has_value(); });
-  if (figures < 2) return {};
+  std::set<double> times;
+  for (std::size_t step = 0; step < measure.figures.size(); ++step) {
+    if (measure.figures[step]) times.insert(history.timeOf(step));
+  }
+  if (times.size() < 2) return {};
   Plot plot{.description = measure.key + " over time",
             .x = {"", Scale::Time},
             .y = {std::string(measure.unit.name), Scale::Fitted},

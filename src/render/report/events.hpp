@@ -21,7 +21,7 @@ bool mattersMore(const Step* one, const Step* other);
 // What changed in the context, and the rows that moved.
 Html wordsOn(const Event& event, bool namesDevices);
 
-// A measure with a figure for each of the history's steps. Empty where it has fewer than two.
+// A measure with a figure for each of the history's steps. Empty unless it has them at two times.
 Html historyCard(const Review& review, const History& history, const Events& events,
                  const Measure& measure);
 

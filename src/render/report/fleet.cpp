@@ -6,7 +6,7 @@ namespace clgauge {
 namespace {
 
 Html cardsOf(const Review& review, const Runs& fleet) {
-  const bool onCpu = fleet.front()->result.fact("device_type") == "CPU";
+  const bool onCpu = isOfCpu(fleet.front()->result);
   Html cards;
   for (const Measure& measure : review.featured(eachAlone(fleet))) {
     const Ranking ranking(measure, fleet, {onCpu, traitsOf(review.metrics, measure.key).hostBound});

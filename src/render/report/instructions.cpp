@@ -5,6 +5,7 @@
 #include "render/html/ink.hpp"
 #include "render/report/chapters.hpp"
 #include "render/report/wording.hpp"
+#include "render/table.hpp"
 
 namespace clgauge {
 namespace {
@@ -23,23 +24,19 @@ class Matrix {
   }
 
   Html draw() const {
-    constexpr std::size_t kLinesUnderHeads = 20;
+    constexpr std::size_t kMostBeside = 14;
     if (fastest_.empty()) return {};
-    Html body;
-    for (std::size_t index = 0; index < grid_.lines.size(); ++index) {
-      if (index % kLinesUnderHeads == 0 && (index == 0 || index + 4 < grid_.lines.size())) {
-        body += heads();
+    Table table{.columns = {{grid_.corner()}}};
+    for (const Column& column : columns_) table.columns.push_back(headOf(column));
+    for (const InstructionGrid::Line& line : grid_.lines) {
+      std::vector<Table::Cell> cells = {html("<code>{}</code>", line.operation)};
+      for (const Column& column : columns_) {
+        cells.emplace_back(cellOf(rows_.at(line.rows[column.type]), column));
       }
-      const InstructionGrid::Line& line = grid_.lines[index];
-      Html cells;
-      for (const Column& column : columns_)
-        cells += cellOf(rows_.at(line.rows[column.type]), column);
-      body += html("<tr><th scope=\"row\" title=\"{}\"><code>{}</code></th>{}</tr>\n",
-                   descriptionOf(line), line.operation, cells);
+      table.add(std::move(cells));
     }
-    return html(R"(<h3>{}<small>In {}</small></h3>{}<div class="panel" tabindex="0">)"
-                R"(<table class="matrix"><tbody>{}</tbody></table></div>)",
-                grid_.title(), perCycle_ ? grid_.perCycleUnit() : unit_, legend(), body);
+    return html(R"(<h3>{}<small>In {}</small></h3>{}<div class="matrix">{}</div>)", grid_.title(),
+                perCycle_ ? grid_.perCycleUnit() : unit_, legend(), table.html(kMostBeside));
   }
 
  private:
@@ -103,30 +100,19 @@ class Matrix {
     return html("<i>P{}</i>", source - review_.setups.size() + 1);
   }
 
-  std::string classOf(const Column& column) const {
-    return fmt::format("{}{}", referenceOf(column.source) != nullptr ? "published " : "",
-                       column.opens ? "opens" : "");
-  }
-
-  Html heads() const {
-    Html types;
-    Html signs;
-    for (const Column& column : columns_) {
-      const ReferenceColumn* reference = referenceOf(column.source);
-      signs +=
-          html(R"(<th class="{}" title="{}">{}</th>)", classOf(column),
-               reference != nullptr ? reference->title : review_.setups[column.source].fullName(),
-               signOf(column.source));
-      if (!column.opens) continue;
-      types += html(R"(<th class="opens" colspan="{}">{}</th>)",
-                    std::count_if(columns_.begin(), columns_.end(),
-                                  [&](const Column& other) { return other.type == column.type; }),
-                    grid_.types[column.type]);
-    }
-    const auto line = [](const std::string& corner, const Html& cells) {
-      return html(R"(<tr class="heads"><th>{}</th>{}</tr>)", corner, cells);
-    };
-    return line(grid_.corner(), types) + (sourcesShown().size() > 1 ? line("", signs) : Html());
+  Table::Column headOf(const Column& column) const {
+    const ReferenceColumn* reference = referenceOf(column.source);
+    Table::Column head{.title = grid_.types[column.type],
+                       .align = Table::Align::Right,
+                       .htmlClass = fmt::format("{}{}", reference != nullptr ? "published " : "",
+                                                column.opens ? "opens" : ""),
+                       .staysWithPrevious = !column.opens};
+    if (sourcesShown().size() == 1) return head;
+    head.heading = html("{}<br>{}", head.title, signOf(column.source));
+    head.title += reference != nullptr
+                      ? fmt::format(" P{}", column.source - review_.setups.size() + 1)
+                      : fmt::format(" {}", markerAsText(column.source));
+    return head;
   }
 
   Html legend() const {
@@ -140,35 +126,25 @@ class Matrix {
     return html(R"(<ul class="legend">{}</ul>)", items);
   }
 
-  std::string descriptionOf(const InstructionGrid::Line& line) const {
-    return review_.noteOn(*std::max_element(line.rows.begin(), line.rows.end())).description;
-  }
-
   Html cellOf(const Measure& row, const Column& column) const {
-    const auto plain = [&](const Html& content) {
-      return html(R"(<td class="{}">{}</td>)", classOf(column), content);
-    };
-    if (row.key.empty()) return plain({});
+    if (row.key.empty()) return {};
     if (const ReferenceColumn* reference = referenceOf(column.source)) {
-      return plain(publishedFigure(row, *reference));
+      return publishedFigure(row, *reference);
     }
     if (row.figures.empty() || !row.figures[column.source]) {
       const bool failed = review_.setups[column.source].failedAt(row.key);
-      return plain(failed ? tag("failed", Tone::Bad) : html("<small>n/a</small>"));
+      return failed ? tag("failed", Tone::Bad) : html("<small>n/a</small>");
     }
     const GroupFigure& figure = *row.figures[column.source];
     const double shown = perCycle_ ? figure.perCycle.value_or(0) : figure.value;
     Html share;
     if (figure.peak && figure.value > 0) {
-      share = html(R"(<small title="{}">{}</small>)", figure.peak->source,
-                   shareOfPublished(shown, figure.value / figure.peak->value));
+      share = html("<small>{}</small>", shareOfPublished(shown, figure.value / figure.peak->value));
     }
     const double length = figure.value > 0 ? 100 * figure.value / fastest_.at(column.source) : 0;
-    return html(
-        R"(<td class="{}" style="--ink:var(--ink{});background-size:{:.0f}% 3px" title="{}. {}">)"
-        "{}{}{}</td>",
-        classOf(column), column.source % kInks, length, quantity(figure.value, row.unit),
-        figure.label, gridFigure(shown), doubtsAbout(figure), share);
+    return html(R"(<span title="{} {}">{}</span>{}{}<hr class="ink{}" style="width:{:.0f}%">)",
+                formatFigure(figure.value), row.unit.name, gridFigure(shown), doubtsAbout(figure),
+                share, column.source % kInks, length);
   }
 
   const Review& review_;
@@ -196,13 +172,15 @@ Section instructionsChapter(const Review& review) {
   for (const InstructionGrid& grid : instructionGrids(rowNamesOf(review), review.metrics)) {
     body += Matrix(review, grid).draw();
   }
-  auto rows = review.rows;
-  std::erase_if(
-      rows, [&](const Measure& row) { return !traitsOf(review.metrics, row.key).isInstruction(); });
-  for (const ReferenceColumn& reference : review.references) {
-    if (!reference.coversAny(rows)) continue;
-    body += html("<p><small>{}: {}.</small></p>", reference.title, reference.source);
+  Table meanings{.columns = {{"Metric"}, {"Measures"}}};
+  std::set<const MetricNote*> described;
+  for (const Measure& row : review.rows) {
+    const MetricNote& note = review.noteOn(row.key);
+    if (!traitsOf(review.metrics, row.key).isInstruction() || note.description.empty()) continue;
+    if (described.insert(&note).second)
+      meanings.add({keyOf(note.name), withCode(note.description)});
   }
+  body += fold(html("What each operation is"), meanings.html());
   return {
       "instructions", "Instructions",
       "Each operation by type. A percentage is of the device's own published rate, and the "

@@ -37,17 +37,18 @@ Bar barOf(const Review& review, const Measure& measure, const RunGroup& setup) {
 }  // namespace
 
 Html remarkOn(const Measure& measure, const GroupFigure& figure) {
+  // In the unit of the figure beside it.
+  const double scale =
+      figure.value > 0 ? withFittingPrefix(figure.value, measure.unit).value / figure.value : 1;
   Html remark;
   const auto add = [&](const Html& part) { remark += remark.empty() ? part : html(" · {}", part); };
   if (figure.peak) {
     add(html(R"(<span title="{}"><b>{}</b> of {} {}</span>)", figure.peak->source,
              percent(figure.value / figure.peak->value), nameOfPeak(*figure.peak),
-             formatFigure(figure.peak->value)));
+             formatFigure(scale * figure.peak->value)));
   }
   // A narrow range would only crowd the card; the tables have it.
-  if (figure.high - figure.low > 0.025 * figure.value) {
-    add(html("{}–{}", formatFigure(figure.low), formatFigure(figure.high)));
-  }
+  if (figure.high - figure.low > 0.025 * figure.value) add(html("{}", rangeOf(figure, scale)));
   const std::string provenance = provenanceOf(measure, figure);
   if (!provenance.empty()) add(html(R"(<span title="{}">{}</span>)", figure.label, provenance));
   return remark + doubtsAbout(figure);

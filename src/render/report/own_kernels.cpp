@@ -39,7 +39,7 @@ Html bestRowsOf(const Review& review, const KernelRows& rows) {
     const Measure& best = *rankedFor(setup, rows).front();
     const auto& figure = best.figures[setup.index];
     if (!figure) continue;
-    lines += html("<div>{} Best row: {} <b>{}</b></div>", review.captionOf(setup),
+    lines += html("<div>Best row {} {} <b>{}</b></div>", review.captionOf(setup),
                   keyOf(settingOf(best)), quantity(figure->value, best.unit));
   }
   return html(R"(<div class="readings">{}</div>)", lines);

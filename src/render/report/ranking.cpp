@@ -34,8 +34,9 @@ Ranking::Ranking(const Measure& measure, const Runs& fleet, Noise noise)
 }
 
 Html Ranking::chart(std::size_t ink) const {
-  return draw(figures_.size() > kMostDots ? histogram(ink) : dots(ink)) +
-         html(R"(<p class="legend">{}</p>)", verdict());
+  Plot plot = figures_.size() > kMostDots ? histogram(ink) : dots(ink);
+  plot.legend = html(R"(<p class="legend">{}</p>)", verdict());
+  return draw(plot);
 }
 
 Plot Ranking::dots(std::size_t ink) const {

@@ -23,7 +23,11 @@ struct ReportOptions {
   std::string title;  // in place of the devices' names
   // With an origin for each run, in their order. Without it the runs are checked as they stand.
   std::optional<CheckReport> check;
-  bool isAcceptance = false;  // the page opens with `check`'s verdict
+  bool isAcceptance = false;  // the page gives `check`'s verdict on every run, and can be signed
+  // Whether that check had --expect, --expect_devices and --max_age.
+  bool judgesLimits = false;
+  bool judgesDeviceCount = false;
+  bool judgesAge = false;
 };
 
 // The whole page, for one run or more. Metrics stand in the order of `notes`, and those that it

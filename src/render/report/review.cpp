@@ -4,6 +4,7 @@
 #include <functional>
 #include <set>
 
+#include "analysis/compare/comparison.hpp"
 #include "analysis/figures/row_budget.hpp"
 #include "render/html/ink.hpp"
 #include "render/report/wording.hpp"
@@ -101,8 +102,11 @@ Review::Review(const std::vector<Run>& all, const std::vector<MetricNote>& notes
     runsBehindRows += group.size();
   }
   rows = ordered(rowMeasures(whole));
-  histories = historiesOf(runs);
-  if (!histories.empty()) trend = findTrend(runs, {});
+  // The rounds of `ab` follow one another within minutes, and are no history.
+  Runs apart = runs;
+  std::erase_if(apart, [](const Run* run) { return run->result.context.contains(kRoundKey); });
+  histories = historiesOf(apart);
+  if (!histories.empty()) trend = findTrend(apart, {});
 }
 
 std::vector<Runs> Review::groups() const {

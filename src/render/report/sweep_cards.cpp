@@ -31,14 +31,15 @@ std::vector<std::vector<const Item*>> batchesOf(const std::vector<Item>& items, 
   return batches;
 }
 
-std::vector<Plot::Point> pointsOf(const Sweep::Series& series, const RunGroup& setup) {
+std::vector<Plot::Point> pointsOf(const Sweep::Series& series, const RunGroup& setup, bool alone) {
+  const std::string whose = alone ? "" : setup.fullName() + ", ";
   std::vector<Plot::Point> points;
   for (const auto& [at, row] : series.steps) {
     const auto& figure = row->figures[setup.index];
     if (!figure) continue;
-    points.push_back({at, figure->value, figure->low, figure->high,
-                      fmt::format("{}, {}: {}", setup.fullName(), briefName(row->key),
-                                  quantity(figure->value, row->unit))});
+    points.push_back(
+        {at, figure->value, figure->low, figure->high,
+         fmt::format("{}{}: {}", whose, briefName(row->key), quantity(figure->value, row->unit))});
   }
   return points;
 }
@@ -77,18 +78,20 @@ Html cardOf(const Review& review, const Sweep& sweep, const Panel& panel,
             const Annotator& annotate) {
   const bool alone = review.setups.size() == 1;
   Plot plot{.description = fmt::format("{} against {}", sweep.metric, sweep.parameter),
-            .levels = peakOf(panel)};
+            .levels = peakOf(panel),
+            .isTabulated = true};
   Html legend;
   for (const RunGroup* setup : panel.setups) {
     const std::size_t before = plot.curves.size();
     for (std::size_t index = 0; index < panel.series.size(); ++index) {
-      auto points = pointsOf(*panel.series[index], *setup);
+      auto points = pointsOf(*panel.series[index], *setup, alone);
       if (points.empty()) continue;
       plot.curves.push_back({alone ? index : setup->index, alone ? 0 : index, std::move(points)});
     }
     if (!alone && plot.curves.size() > before) legend += html("<li>{}</li>", setup->caption());
   }
-  if (plot.curves.empty()) return {};
+  const auto isLine = [](const Plot::Curve& curve) { return curve.points.size() > 1; };
+  if (std::ranges::none_of(plot.curves, isLine)) return {};
   Html seriesLegend;
   for (std::size_t index = 0; index < panel.series.size(); ++index) {
     const std::string& name = panel.series[index]->name;
@@ -101,9 +104,10 @@ Html cardOf(const Review& review, const Sweep& sweep, const Panel& panel,
             spans(plot, &Plot::Point::x, kLogarithmicX) ? doubling : Scale::Fitted};
   plot.y = {std::string(sweep.unit.name),
             spans(plot, &Plot::Point::y, kLogarithmicY) ? Scale::Logarithmic : Scale::FromZero};
+  plot.legend = legendOf(seriesLegend) + legendOf(legend);
   const Html readings = annotate ? annotate(plot, panel.setups) : Html();
   return card(keyOf(sweep.metric), directionOf(sweep.unit), review.noteOn(sweep.metric).description,
-              draw(plot) + legendOf(seriesLegend) + legendOf(legend) + readings);
+              draw(plot) + readings);
 }
 
 }  // namespace

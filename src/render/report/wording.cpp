@@ -5,6 +5,7 @@
 #include <cmath>
 #include <filesystem>
 
+#include "analysis/verdict/identity.hpp"
 #include "common/text.hpp"
 #include "common/timestamp.hpp"
 #include "results/row_name.hpp"
@@ -53,7 +54,7 @@ std::string driverNameOf(const Run& run) {
   if (isPocl(run)) return "PoCL " + version;
   // A CPU's name says nothing of whose driver runs on it.
   const std::string platform = withoutBoilerplate(run.result.fact("platform_name"));
-  const bool named = run.result.fact("device_type") == "CPU" && !platform.empty();
+  const bool named = isOfCpu(run.result) && !platform.empty();
   return fmt::format("{} {}", named ? platform : "driver", version);
 }
 
@@ -62,6 +63,15 @@ std::string whereaboutsOf(const Run& run) {
   const std::string selector = run.result.fact("device_selector");
   if (host.empty()) return run.file;
   return selector.empty() ? host : fmt::format("{} {}", host, selector);
+}
+
+std::vector<std::string> marksOfCard(const Run& run) {
+  std::vector<std::string> marks;
+  for (const auto& [name, key] :
+       {std::pair("PCI ", "pci_address"), {"serial ", "serial_number"}, {"UUID ", "device_uuid"}}) {
+    if (!run.result.fact(key).empty()) marks.push_back(name + run.result.fact(key));
+  }
+  return marks;
 }
 
 std::string periodOf(const Runs& runs) {
@@ -108,6 +118,10 @@ std::string directionOf(const Unit& unit) {
 std::string nameOfPeak(const Peak& peak) {
   if (peak.kind == PeakKind::Hardware) return "peak";
   return peak.kind == PeakKind::User ? "stated peak" : "estimated peak";
+}
+
+std::string rangeOf(const GroupFigure& figure, double scale) {
+  return fmt::format("{}–{}", formatFigure(scale * figure.low), formatFigure(scale * figure.high));
 }
 
 Html keyOf(const std::string& key) {

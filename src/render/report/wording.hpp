@@ -22,6 +22,10 @@ std::string driverNameOf(const Run& run);
 // "node7 0:3": the host and the selector, or else the file.
 std::string whereaboutsOf(const Run& run);
 
+// What finds the card in its machine, as far as the run has it: "PCI 0000:3b:00.0", its serial
+// number and its UUID.
+std::vector<std::string> marksOfCard(const Run& run);
+
 // The day of the runs, or their first and last; empty if none is dated.
 std::string periodOf(const Runs& runs);
 
@@ -31,6 +35,8 @@ std::string multiple(double factor);                // "1.25×", "153×"
 std::string quantity(double value, const Unit& unit);
 std::string directionOf(const Unit& unit);  // "higher is better"
 std::string nameOfPeak(const Peak& peak);   // "peak", "estimated peak"
+
+std::string rangeOf(const GroupFigure& figure, double scale = 1);  // "3,190–3,215"
 
 // A headline's key or a row's name, set as code.
 Html keyOf(const std::string& key);
