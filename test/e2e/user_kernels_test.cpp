@@ -79,6 +79,14 @@ TEST_F(KernelsFlag, ASweepHasOneBuildAndEachRowCountsItsOwnWork) {
                     HasSubstr(largerIsBest ? "row: <code>N:1024" : "row: <code>N:512")));
 }
 
+TEST_F(KernelsFlag, OnAGpuAnEmptyKernelFollowsTheResetAndIsNotTimed) {
+  const Environment gpu = withFaults({{"GPU_FROM", "0"}});
+  const Measured measured = run(kScale, {"--dump=" + at("dump")}, gpu);
+  ASSERT_EQ(measured.exitCode, 0) << measured;
+  EXPECT_TRUE(std::filesystem::exists(at("dump/user_k/lead_in.launch")));
+  EXPECT_THAT(readFile(at("dump/user_k/timed.jsonl")), testing::Not(HasSubstr("lead_in")));
+}
+
 TEST_F(KernelsFlag, ABuildWhoseLaunchIsSkippedOrHalvedFails) {
   for (const char* action : {"skip", "halve"}) {
     const Measured measured = run(kScale, {"--benchmark_filter=^build_"},
