@@ -24,8 +24,13 @@ BuildAhead::BuildAhead(DeviceContext& shared, DeviceFacts facts, MemoryBudget bu
       facts_(std::move(facts)),
       budget_(budget),
       rows_(std::move(rows)),
-      announce_(std::move(announce)),
-      thread_([this](const std::stop_token& stop) { work(stop); }) {}
+      announce_(std::move(announce)) {
+  std::erase_if(rows_, [](const SelectedRow& row) { return !runsOnlyKernels(*row.metric); });
+  // NVIDIA's compiler has two stages, and each takes one program at a time.
+  constexpr int kThreads = 2;
+  for (int count = 0; count < kThreads; ++count)
+    threads_.emplace_back([this](const std::stop_token& stop) { work(stop); });
+}
 
 BuildAhead::~BuildAhead() { pause(); }
 
@@ -39,21 +44,20 @@ void BuildAhead::pause() {
   const DriverCall call("clBuildProgram");
   std::unique_lock lock(mutex_);
   paused_ = true;
-  changed_.wait(lock, [this] { return !busy_; });
+  changed_.wait(lock, [this] { return underWay_.empty(); });
 }
 
 void BuildAhead::work(const std::stop_token& stop) {
-  for (const SelectedRow& row : rows_) {
-    if (!runsOnlyKernels(*row.metric)) continue;
-    std::unique_lock lock(mutex_);
-    if (!changed_.wait(lock, stop, [this] { return !paused_; })) return;
-    busy_ = true;
+  std::unique_lock lock(mutex_);
+  while (changed_.wait(lock, stop, [this] { return !paused_; }) && next_ < rows_.size()) {
+    const SelectedRow& row = rows_[next_++];
+    underWay_.insert(row.name.full());
+    announce_(underWay_);
     lock.unlock();
-    announce_(row.name.full());
     rehearse(row);
-    announce_("");
     lock.lock();
-    busy_ = false;
+    underWay_.erase(row.name.full());
+    announce_(underWay_);
     changed_.notify_all();
   }
 }

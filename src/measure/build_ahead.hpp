@@ -3,6 +3,7 @@
 #include <condition_variable>
 #include <functional>
 #include <mutex>
+#include <set>
 #include <thread>
 #include <vector>
 
@@ -12,13 +13,13 @@
 
 namespace clgauge {
 
-// Compiles the programs of the rows to come on a thread of its own, while a card runs the current
+// Compiles the programs of the rows to come on threads of its own, while a card runs the current
 // row. It learns them by rehearsing each row's fixture: see DeviceAccess::Use. A program that
 // it misses, or that fails to build, is built by its row as usual.
 class BuildAhead {
  public:
-  // Called on that thread with the row that it starts on, and with no name when it is done with it.
-  using Announce = std::function<void(const std::string& row)>;
+  // Called on those threads with the rows that they are at, whenever that changes.
+  using Announce = std::function<void(const std::set<std::string>& rows)>;
 
   // A compiler that shared the device's cores or its memory would slow the timed launches.
   static bool suits(const DeviceFacts& facts);
@@ -31,7 +32,7 @@ class BuildAhead {
   ~BuildAhead();
 
   void resume();
-  // Returns once the thread is idle, so that the host is quiet.
+  // Returns once the threads are idle, so that the host is quiet.
   void pause();
 
  private:
@@ -46,8 +47,9 @@ class BuildAhead {
   std::mutex mutex_;
   std::condition_variable_any changed_;
   bool paused_ = true;
-  bool busy_ = false;
-  std::jthread thread_;  // last, so that it ends before the rest is destroyed
+  std::size_t next_ = 0;
+  std::set<std::string> underWay_;
+  std::vector<std::jthread> threads_;  // last, so that they end before the rest is destroyed
 };
 
 // Whether the metric's rows run kernels and nothing else. The time of a kernel between its own

@@ -85,7 +85,7 @@ void Session::onNotice(const Message& notice) {
   const std::string kind = notice.at("notice");
   if (kind == "warning") warn(notice);
   if (kind == "window") windows_.push_back(Json::parse(notice.at("entry").get<std::string>()));
-  if (kind == "building_ahead") rowBuiltAhead_ = notice.at("row");
+  if (kind == "building_ahead") rowsBuiltAhead_ = notice.value("rows", RowNames());
   if (kind == "began") {
     currentRow_ = notice.at("row");
     windows_.clear();
@@ -196,8 +196,8 @@ void Session::loseWorker(const WorkerLost& lost) {
   const std::string victim = currentRow_;
   // The compiler may have died on a later row's program. If that row costs a worker when it is
   // measured out of turn, the current row is tried again.
-  const std::string suspect = std::exchange(rowBuiltAhead_, "");
-  if (!suspect.empty() && suspect != victim && !isDone(suspect)) {
+  for (const std::string& suspect : std::exchange(rowsBuiltAhead_, {})) {
+    if (suspect == victim || isDone(suspect)) continue;
     measure({suspect});
     if (!worker_) return;
   }

@@ -93,7 +93,7 @@ class Session {
   std::set<std::string> done_;
   std::map<std::string, Launch> launches_;
   std::string currentRow_;
-  std::string rowBuiltAhead_;     // whose programs the worker is compiling meanwhile, if any
+  RowNames rowsBuiltAhead_;       // whose programs the worker is compiling meanwhile
   Json windows_ = Json::array();  // the current row's entries so far, if it has windows
   int setbacks_ = 0;              // since a row was last measured
   bool buildsAhead_ = true;       // until a worker is lost

@@ -100,8 +100,8 @@ class Worker {
     std::vector<SelectedRow> rows;
     rows.reserve(names.size());
     for (const std::string& name : names) rows.push_back(findRow(catalogue(), name));
-    run_.value().measurer().buildAhead(std::move(rows), [this](const std::string& row) {
-      notify("building_ahead", {{"row", row}});
+    run_.value().measurer().buildAhead(std::move(rows), [this](const auto& underWay) {
+      notify("building_ahead", {{"rows", underWay}});
     });
     return {};
   }
