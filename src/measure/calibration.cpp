@@ -13,9 +13,6 @@ namespace {
 
 constexpr double kNever = std::numeric_limits<double>::infinity();
 
-// Of a shortened launch. One four times as long could then be no more than 0.15% faster.
-constexpr double kMostFixedShare = 0.002;
-
 class Calibrator {
  public:
   Calibrator(const Shape& shape, double targetSeconds, const TimeLaunch& time)
@@ -36,9 +33,11 @@ class Calibrator {
     const bool grows = launch_.trips >= 16 && timeGrows(quarterSeconds);
     aim_ = target_;
     if (grows && agree && launch_.groups == shape_.maxGroups && agree(launch_)) {
-      aim_ = std::min(target_, fixedSeconds(quarterSeconds) / kMostFixedShare);
+      const double fixed = fixedSeconds();
+      aim_ = shortestLength(fixed);
       grow();
-      if (aim_ < target_) return launch_;
+      // Fewer groups could then gain too little to be chosen.
+      if (fixed < 0.01 * aim_) return launch_;
     } else if (grows) {
       grow();
     } else {
@@ -164,10 +163,18 @@ class Calibrator {
     return false;
   }
 
-  // What a launch of no trips would take, going by this one and by one with a quarter of its trips.
-  double fixedSeconds(double quarterSeconds) const {
-    const std::uint32_t moreTrips = launch_.trips - launch_.trips / 4;
-    return seconds_ - (seconds_ - quarterSeconds) / moreTrips * launch_.trips;
+  // What a launch of no trips would take, going by this one and by one with half its trips.
+  double fixedSeconds() const {
+    Launch half = launch_;
+    half.trips /= 2;
+    const double perTrip = (seconds_ - leastOf(2, half)) / (launch_.trips - half.trips);
+    return std::max(0.0, seconds_ - perTrip * launch_.trips);
+  }
+
+  // At which that fixed cost takes no more than 0.2% off the rate of a launch of the full length.
+  double shortestLength(double fixed) const {
+    constexpr double kMostLoss = 0.002;
+    return std::max(target_ / 4, fixed / (kMostLoss + fixed / target_));
   }
 
   void requireTimeToGrowWithTrips() {
