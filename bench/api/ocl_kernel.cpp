@@ -21,7 +21,9 @@ class Build : public Fixture {
   ~Build() override { removeFromPoclCache(name_); }
 
   Shape shape() const override {
-    return {.span = Span::Host, .label = fmt::format("a kernel of {} statements", stages_)};
+    return {.span = Span::Host,
+            .label = fmt::format("a kernel of {} statements", stages_),
+            .firstLaunchIsTypical = cold_};
   }
 
   void prepare(const Launch& launch) override {

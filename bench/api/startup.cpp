@@ -36,7 +36,7 @@ class FreshProcess : public Fixture {
     replaceFile(file("program"), form == Form::Binary ? binaryOf(device.shared(), source) : source);
   }
 
-  Shape shape() const override { return {.span = Span::Own}; }
+  Shape shape() const override { return {.span = Span::Own, .firstLaunchIsTypical = true}; }
 
   void prepare(const Launch& /*launch*/) override { std::filesystem::remove(file("report")); }
 

@@ -23,7 +23,7 @@ class ColdBuild : public Fixture {
 
   ~ColdBuild() override { removeFromPoclCache(renamed(program_.kernels.front())); }
 
-  Shape shape() const override { return {.span = Span::Host}; }
+  Shape shape() const override { return {.span = Span::Host, .firstLaunchIsTypical = true}; }
 
   // New names make a program that no cache has seen, at any stage of its compilation.
   void prepare(const Launch& launch) override {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 #include "common/median.hpp"
 #include "measure/trials.hpp"
@@ -16,10 +17,34 @@ double launchSeconds(const Settings& settings, bool usesEvents, bool brief) {
   return std::clamp(settings.minSeconds, least, brief ? std::max(least, 0.005) : 0.02);
 }
 
+// A launch without a loop doubles until it is long enough, so it may end at twice its aim. A GPU
+// needs that room, since a launch of few waves loses much to its last one.
+double aimOf(const DeviceFacts& facts, const Shape& shape, double seconds) {
+  return facts.isCpu() && shape.maxTrips == 1 ? seconds / std::numbers::sqrt2 : seconds;
+}
+
 double lengthForHostClock(double seconds, const TimeLaunch& time) {
   constexpr double kLongest = 0.2;  // a display driver resets a GPU at half a second
   const double smallest = medianOf({time({}), time({}), time({}), time({}), time({})});
   return std::max(seconds, std::min(20 * smallest, kLongest));
+}
+
+// In a millisecond, starting a CPU's full grid takes up to a tenth of the time.
+Shape withFewerGroups(const DeviceFacts& facts, Shape shape) {
+  if (facts.isCpu() && shape.maxTrips > 1 && shape.maxGroups == fullGrid(facts).groups)
+    shape.maxGroups /= 4;
+  return shape;
+}
+
+TimeLaunch leastOfSeveral(TimeLaunch time) {
+  return [time = std::move(time)](const Launch& launch) {
+    constexpr int kMostTries = 8;
+    constexpr double kEnoughSeconds = 0.1;
+    double least = time(launch);
+    for (int tries = 1; tries < kMostTries && tries * least < kEnoughSeconds; ++tries)
+      least = std::min(least, time(launch));
+    return least;
+  };
 }
 
 // A launch of a microsecond costs tens on the host, so wall time bounds the count as well.

@@ -9,10 +9,18 @@ namespace clgauge {
 
 double launchSeconds(const Settings& settings, bool usesEvents, bool brief);
 
+// The length to grow a launch to, so that it ends up near `seconds`.
+double aimOf(const DeviceFacts& facts, const Shape& shape, double seconds);
+
 // The host clock also counts the wait for a CPU, which on a busy machine can outlast `seconds` by
 // itself. A launch would then never grow. This times the smallest launch, and gives a length that
 // dwarfs it.
 double lengthForHostClock(double seconds, const TimeLaunch& time);
+
+// For the fastest launch, a launch's size decides how much of it is overhead, so sizing must come
+// out the same in every run. These give the shape to size by, and the timings to size with.
+Shape withFewerGroups(const DeviceFacts& facts, Shape shape);
+TimeLaunch leastOfSeveral(TimeLaunch time);
 
 // As a multiple of launchSeconds.
 double warmUpLaunches(const DeviceFacts& facts, const Shape& shape);

@@ -171,10 +171,12 @@ void RowMeasurer::size(RowState& row, Plan& plan) {
     return;
   }
 
-  Trials trials([&](const Launch& launch) {
-    const Launch next = nextLaunch(row, plan.shape, launch);
-    return row.stopwatch.estimate(*fixture_, plan.shape.span, next).seconds;
-  });
+  Trials trials(
+      [&](const Launch& launch) {
+        const Launch next = nextLaunch(row, plan.shape, launch);
+        return row.stopwatch.estimate(*fixture_, plan.shape.span, next).seconds;
+      },
+      plan.shape.firstLaunchIsTypical);
   double target = launchSeconds(settings_, usesEvents, plan.shape.brief);
   if (!usesEvents && runsOnlyKernels(*row.metric)) {
     target = lengthForHostClock(target, std::ref(trials));
@@ -189,9 +191,15 @@ void RowMeasurer::size(RowState& row, Plan& plan) {
     agreed = shortens && trials.scatterOf(launch) <= kPreciseEnough;
     return agreed;
   };
-  plan.launch = row.givenLaunch
-                    ? *row.givenLaunch
-                    : calibrate(withFormsToTry(row, plan.shape), target, std::ref(trials), agree);
+  const Shape shape = withFormsToTry(row, plan.shape);
+  if (row.givenLaunch) {
+    plan.launch = *row.givenLaunch;
+  } else if (settings_.statistic == Statistic::Fastest) {
+    plan.launch =
+        calibrate(withFewerGroups(device_.facts, shape), target, leastOfSeveral(std::ref(trials)));
+  } else {
+    plan.launch = calibrate(shape, aimOf(device_.facts, shape, target), std::ref(trials), agree);
+  }
   if (plan.shape.variants.size() > 1 && plan.launch.variant == 0)
     firstFormWon_.insert(withoutWidth(row.name));
 

@@ -40,8 +40,8 @@ Trials::Typical Trials::warmUp(const Launch& launch, double wallSeconds) {
     seconds.push_back(trial.seconds);
     wall += trial.wallSeconds;
   };
-  // The very first never counts, since it may have compiled the kernel.
-  for (std::size_t end = trials_.size(); end > 1 && doSameWork(trials_[end - 1].launch, launch);) {
+  for (std::size_t end = trials_.size();
+       end > ignored_ && doSameWork(trials_[end - 1].launch, launch);) {
     count(trials_[--end]);
   }
   while (wall < wallSeconds) {
@@ -55,7 +55,7 @@ double Trials::scatterOf(const Launch& launch) {
   constexpr std::size_t kEnough = 4;
   constexpr double kWide = 0.01;
   std::vector<double> seconds;
-  for (std::size_t index = 1; index < trials_.size(); ++index) {
+  for (std::size_t index = ignored_; index < trials_.size(); ++index) {
     const Launch& tried = trials_[index].launch;
     if (tried.trips == launch.trips && doSameWork(tried, launch))
       seconds.push_back(trials_[index].seconds);

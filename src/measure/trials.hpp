@@ -18,7 +18,9 @@ class Trials {
     double wallSeconds = 0;  // with the launch's check
   };
 
-  explicit Trials(TimeLaunch time) : time_(std::move(time)) {}
+  // Unless it is typical, the very first launch is ignored, since it may have compiled the kernel.
+  explicit Trials(TimeLaunch time, bool firstIsTypical = false)
+      : time_(std::move(time)), ignored_(firstIsTypical ? 0 : 1) {}
 
   double operator()(const Launch& launch);
 
@@ -37,6 +39,7 @@ class Trials {
   };
 
   TimeLaunch time_;
+  std::size_t ignored_;
   std::vector<Trial> trials_;
 };
 

@@ -48,6 +48,7 @@ struct Shape {
   bool brief = false;                 // short launches show its rate, and take less time to size
   bool settlesSlowly =
       false;  // as a power cap or a cache does, so early launches may agree in vain
+  bool firstLaunchIsTypical = false;  // it compiles no more than the others, so it can warm up
   // Above 0, a launch may take minutes: it is neither sized nor warmed up, and is one repetition.
   int mostRepetitions = 0;
   std::map<std::string, double> counters;  // more keys for the row's entries in the result file

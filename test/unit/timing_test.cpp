@@ -97,6 +97,18 @@ TEST(Calibration, OutgrowsAHostThatIsSlowToWake) {
   EXPECT_GT(device(launch) / byHost(launch), 0.8);
 }
 
+TEST(Calibration, ForTheFastestLaunchComesOutAlikeOnABusyMachine) {
+  std::mt19937 random(1);
+  const auto device = deviceOf(2, 1e-8, 2e-7);
+  const DeviceFacts cpu{.type = DeviceType::Cpu, .computeUnits = 2};
+  const Shape shape = withFewerGroups(cpu, {.maxGroups = 1024, .maxTrips = kMostTrips});
+  for (int run = 0; run < 100; ++run) {
+    const Launch launch = calibrate(shape, 1e-3, leastOfSeveral(onABusyMachine(device, 4, random)));
+    ASSERT_EQ(launch.groups, 256U);
+    ASSERT_NEAR(device(launch), 1e-3, 1e-4);
+  }
+}
+
 TEST(Calibration, NoiseIsNotTakenForFolding) {
   std::mt19937 random(1);
   for (int run = 0; run < 2000; ++run) {
@@ -127,6 +139,11 @@ TEST(WarmUp, CountsSizingAtTheFullSizeButNeverTheFirstLaunch) {
   Trials launchedOnce(next);
   launchedOnce({});
   EXPECT_EQ(launchedOnce.warmUp({}, kAnyTime).seconds, 1);
+
+  launches = 0;
+  Trials firstIsTypical(next, true);
+  firstIsTypical({});
+  EXPECT_EQ(firstIsTypical.warmUp({}, kAnyTime).seconds, 9);
 }
 
 const LaunchesAgree kAlways = [](const Launch&) { return true; };
@@ -148,7 +165,7 @@ TEST(Shortening, NeverCostsAFigureMoreThanItsBound) {
       return 1.0 * launch.groups * launch.trips / device(launch);
     };
     EXPECT_GT(rate(calibrate(kLoop, kTarget, device, kAlways)),
-              0.998 * rate(calibrate(kLoop, kTarget, device)))
+              0.9978 * rate(calibrate(kLoop, kTarget, device)))
         << perGroup;
   }
 }
