@@ -63,8 +63,19 @@ class MultiplyAdd : public Fixture {
   void check(const Launch& launch) override {
     const ChainForm& form = plan_.forms().at(launch.variant);
     const auto counts = plan_.counts(form, launch.salt, launch.trips);
-    expectEach("the count of work-item", device_.read(results_, launch.groups * grid_.groupSize),
-               [&](std::size_t item) { return counts[item % counts.size()] + item; });
+    const auto expected = [&](std::size_t item) {
+      return counts[item % counts.size()] + static_cast<cl_uint>(item);
+    };
+    counted_.resize(std::size_t{launch.groups} * grid_.groupSize);
+    device_.complete(device_.fetch(results_, 0, std::as_writable_bytes(std::span(counted_))));
+    // A GPU has a million items, and a pass without branches keeps it from waiting long.
+    cl_uint difference = 0;
+    for (std::size_t first = 0; first < counted_.size(); first += counts.size()) {
+      const std::size_t length = std::min(counts.size(), counted_.size() - first);
+      for (std::size_t i = 0; i < length; ++i)
+        difference |= counted_[first + i] ^ (counts[i] + static_cast<cl_uint>(first + i));
+    }
+    if (difference != 0) expectEach("the count of work-item", counted_, expected);
   }
 
  private:
@@ -90,6 +101,7 @@ class MultiplyAdd : public Fixture {
   ChainPlan plan_;
   Grid grid_;
   cl::Buffer results_;
+  std::vector<cl_uint> counted_;
   std::vector<Kernel> kernels_;
 };
 

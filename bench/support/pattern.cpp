@@ -31,8 +31,8 @@ const std::vector<std::uint32_t>& noiseSums() {
 
 // Four streams keep a core's prefetchers busy. More threads would be quicker still, but on some
 // hosts the next readback then ran 5% slower.
-bool allMatch(const std::uint32_t* words, const std::uint32_t* table, std::size_t count,
-              std::uint32_t key) {
+bool allMatchPlainly(const std::uint32_t* words, const std::uint32_t* table, std::size_t count,
+                     std::uint32_t key) {
   const auto differenceAt = [&](std::size_t i) { return words[i] ^ (table[i] * key); };
   const std::size_t quarter = count / 4;
   std::uint32_t difference = 0;
@@ -42,6 +42,24 @@ bool allMatch(const std::uint32_t* words, const std::uint32_t* table, std::size_
   }
   for (std::size_t i = 4 * quarter; i < count; ++i) difference |= differenceAt(i);
   return difference == 0;
+}
+
+// The first x86-64 processors had no vector multiply of words, and code for them is slower than the
+// memory that it checks.
+#ifdef __x86_64__
+[[gnu::target("avx2"), gnu::flatten]] bool allMatchWithAvx2(const std::uint32_t* words,
+                                                            const std::uint32_t* table,
+                                                            std::size_t count, std::uint32_t key) {
+  return allMatchPlainly(words, table, count, key);
+}
+#endif
+
+bool allMatch(const std::uint32_t* words, const std::uint32_t* table, std::size_t count,
+              std::uint32_t key) {
+#ifdef __x86_64__
+  if (__builtin_cpu_supports("avx2")) return allMatchWithAvx2(words, table, count, key);
+#endif
+  return allMatchPlainly(words, table, count, key);
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <cmath>
 #include <cstdint>
 #include <string_view>
@@ -41,6 +42,14 @@ struct Tolerance {
 template <typename Values, typename Expected>
 void expectEachNear(std::string_view what, const Values& values, Tolerance tolerance,
                     Expected expected) {
+  // Without a branch, this pass is vectorised. Infinities make NaN here, and go on to the next.
+  std::uint64_t doubts = 0;
+  for (std::size_t index = 0; index < values.size(); ++index) {
+    const double wanted = expected(index);
+    const double excess = std::abs(values[index] - wanted) - tolerance.around(wanted);
+    doubts |= std::bit_cast<std::uint64_t>(excess <= 0 ? 0.0 : 1.0);
+  }
+  if (doubts == 0) return;
   for (std::size_t index = 0; index < values.size(); ++index) {
     const double got = values[index];
     const double wanted = expected(index);
