@@ -14,12 +14,17 @@ class Increment : public Fixture {
 
   Shape shape() const override { return {.span = span_}; }
 
-  void prepare(const Launch& launch) override { device_.write(word_, std::vector{launch.salt}); }
+  // On an H100, a kernel that follows a transfer starts a tenth later than one that follows a
+  // kernel.
+  void prepare(const Launch& launch) override {
+    device_.write(word_, std::vector{launch.salt});
+    DeviceContext::wait({enqueue(1, word_)});
+  }
 
   Events launch(const Launch& /*launch*/) override { return {enqueue(1, word_)}; }
 
   void check(const Launch& launch) override {
-    expectEach("word", device_.read(word_, 1), [&](std::size_t) { return launch.salt + 1; });
+    expectEach("word", device_.read(word_, 1), [&](std::size_t) { return launch.salt + 2; });
   }
 
  private:
@@ -35,7 +40,8 @@ CLGAUGE_REGISTER_F(Increment, ocl_queue, Family::Api)
     ->PassMark(0.50)
     ->Measures("The delay in launching a kernel that adds 1 to one word.")
     ->Method(
-        "Kernels go into an idle queue one at a time, and each is checked. `queued_to_start` is "
+        "Kernels go into an idle queue one at a time, and each is checked. Each follows an untimed "
+        "one, so that the check's own transfers don't delay it. `queued_to_start` is "
         "from the event's QUEUED to its START, and is unsupported without trustworthy events. "
         "`round_trip` is the host's time from enqueueing to the end of the wait.")
     ->VersusShoc(

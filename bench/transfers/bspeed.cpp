@@ -31,7 +31,8 @@ class Transfer : public Fixture {
             .maxGroups = blocks_.count,
             .span = viaDriver_ ? Span::Host : Span::Execution,
             .label = device_.facts().sharesHostMemory ? "a copy within shared memory" : "",
-            .pieces = {"transfer"}};
+            .pieces = {"transfer"},
+            .firstLaunchIsTypical = true};
   }
 
   Events launch(const Launch& launch) override {
@@ -46,6 +47,10 @@ class Transfer : public Fixture {
 
  protected:
   virtual cl::Event move(std::uint64_t offset, std::span<std::byte> host) = 0;
+
+  // NVIDIA's driver reads pageable memory an eighth faster in a blocking call. Small transfers gain
+  // more by queueing up.
+  bool waitsInCall() const { return viaDriver_ && blocks_.count == 1; }
 
   // The driver copies pageable memory through a pinned buffer of its own, and NVIDIA's leaves that
   // copy out of the events: they show 26 GB/s at 256 KiB, where a program gets 3.
@@ -73,7 +78,7 @@ class Download final : public Transfer {
 
  private:
   cl::Event move(std::uint64_t offset, std::span<std::byte> host) override {
-    return device_.send(buffer_, offset, host);
+    return device_.send(buffer_, offset, host, waitsInCall());
   }
 
   DeviceSink sink_;
@@ -95,7 +100,7 @@ class Readback : public Transfer {
 
  private:
   cl::Event move(std::uint64_t offset, std::span<std::byte> host) override {
-    return device_.fetch(buffer_, offset, host);
+    return device_.fetch(buffer_, offset, host, waitsInCall());
   }
 
   DeviceSource source_;
@@ -144,7 +149,7 @@ CLGAUGE_REGISTER_F(Download, bspeed_download, Family::Transfers)
         "kernel compares every word that arrived, and wipes it. Where the driver only stages a "
         "write, the time runs until the buffer's first use, and the label says so. On a card, "
         "pageable rows are timed by the host clock, since the driver's own copy of the data is not "
-        "in their events.")
+        "in their events. From 32 MiB on, those calls are blocking, which is the faster way.")
     ->VersusShoc(kVersusShoc);
 
 CLGAUGE_REGISTER_F(Readback, bspeed_readback, Family::Transfers)

@@ -235,21 +235,21 @@ cl::Event DeviceAccess::enqueue(const cl::Kernel& kernel, const cl::NDRange& glo
 }
 
 cl::Event DeviceAccess::send(const cl::Buffer& to, std::uint64_t offset,
-                             std::span<const std::byte> from) {
+                             std::span<const std::byte> from, bool blocking) {
   endRehearsal();
   const DriverCall call("clEnqueueWriteBuffer");
   cl::Event event;
-  shared_.queue().enqueueWriteBuffer(to, CL_FALSE, offset, from.size(), from.data(), nullptr,
+  shared_.queue().enqueueWriteBuffer(to, blocking, offset, from.size(), from.data(), nullptr,
                                      &event);
   return event;
 }
 
-cl::Event DeviceAccess::fetch(const cl::Buffer& from, std::uint64_t offset,
-                              std::span<std::byte> to) {
+cl::Event DeviceAccess::fetch(const cl::Buffer& from, std::uint64_t offset, std::span<std::byte> to,
+                              bool blocking) {
   endRehearsal();
   const DriverCall call("clEnqueueReadBuffer");
   cl::Event event;
-  shared_.queue().enqueueReadBuffer(from, CL_FALSE, offset, to.size(), to.data(), nullptr, &event);
+  shared_.queue().enqueueReadBuffer(from, blocking, offset, to.size(), to.data(), nullptr, &event);
   return event;
 }
 

@@ -143,9 +143,11 @@ class DeviceAccess {
   cl::Event enqueue(const cl::Kernel& kernel, const cl::NDRange& global, const cl::NDRange& local,
                     const cl::NDRange& offset = cl::NullRange);
 
-  // These two don't wait.
-  cl::Event send(const cl::Buffer& to, std::uint64_t offset, std::span<const std::byte> from);
-  cl::Event fetch(const cl::Buffer& from, std::uint64_t offset, std::span<std::byte> to);
+  // Unless they are `blocking`, these two don't wait.
+  cl::Event send(const cl::Buffer& to, std::uint64_t offset, std::span<const std::byte> from,
+                 bool blocking = false);
+  cl::Event fetch(const cl::Buffer& from, std::uint64_t offset, std::span<std::byte> to,
+                  bool blocking = false);
   // Waits for either.
   void complete(const cl::Event& transfer) const;
 
