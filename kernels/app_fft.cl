@@ -1,10 +1,16 @@
-// Forward transforms of 512 complex points, one for each work-group: three passes of Stockham's
-// algorithm in radix 8, from global memory through two local arrays and back.
+// Forward transforms of 512 complex points, BATCH for each work-group: three passes of Stockham's
+// algorithm in radix 8, from global memory through ARRAYS local arrays, one or two, and back.
 
 #define POINTS 512
 #define BUTTERFLIES (POINTS / 8)
-// Keeps stores that are eight points apart out of one bank.
-#define PADDED(index) ((index) + (index) / 16)
+#define ITEMS (GROUP / BATCH)  // that share a transform
+#define STEPS (BUTTERFLIES / ITEMS)
+// A spare place after every 16 points, or 8 after every 64, keeps a pass's stores in separate banks.
+#define ARRAY_POINTS (POINTS + POINTS / 8)
+
+// A work-item's butterflies, and a butterfly's points.
+#define EACH_BUTTERFLY for (uint step = 0, j = item; step < STEPS; ++step, j += ITEMS)
+#define EACH_POINT _Pragma("unroll") for (uint r = 0; r < 8; ++r)
 
 float2 times(float2 a, float2 b) { return (float2)(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x); }
 
@@ -40,43 +46,38 @@ void twiddle(float2 v[8], float turns) {
 
 kernel FIXED_GROUP void transform512(global const float2* restrict in, global float2* restrict out,
                                      uint first_transform) {
-  local float2 eights[PADDED(POINTS)];
-  local float2 sixty_fours[PADDED(POINTS)];
-  const uint item = get_local_id(0);
-  in += (first_transform + get_group_id(0)) * POINTS;
-  out += (first_transform + get_group_id(0)) * POINTS;
+  local float2 arrays[BATCH][ARRAYS][ARRAY_POINTS];
+  const uint item = get_local_id(0) % ITEMS;
+  const uint place = get_local_id(0) / ITEMS;
+  local float2* eights = arrays[place][0];
+  local float2* sixty_fours = arrays[place][ARRAYS - 1];
+  const uint transform = first_transform + get_group_id(0) * BATCH + place;
+  in += transform * POINTS;
+  out += transform * POINTS;
 
-  for (uint step = 0; step < BUTTERFLIES / GROUP; ++step) {
-    const uint j = step * GROUP + item;
-    float2 v[8];
-#pragma unroll
-    for (uint r = 0; r < 8; ++r) v[r] = in[j + r * BUTTERFLIES];
-    transform8(v);
-#pragma unroll
-    for (uint r = 0; r < 8; ++r) eights[PADDED(8 * j + r)] = v[r];
+  float2 v[STEPS][8];
+  EACH_BUTTERFLY {
+    EACH_POINT v[step][r] = in[j + r * BUTTERFLIES];
+    transform8(v[step]);
+    EACH_POINT eights[8 * j + j / 2 + r] = v[step][r];
   }
   barrier(CLK_LOCAL_MEM_FENCE);
 
-  for (uint step = 0; step < BUTTERFLIES / GROUP; ++step) {
-    const uint j = step * GROUP + item;
-    float2 v[8];
-#pragma unroll
-    for (uint r = 0; r < 8; ++r) v[r] = eights[PADDED(j + r * BUTTERFLIES)];
-    twiddle(v, j % 8 * (1.0f / 64));
-    transform8(v);
-#pragma unroll
-    for (uint r = 0; r < 8; ++r) sixty_fours[PADDED(j / 8 * 64 + j % 8 + 8 * r)] = v[r];
+  EACH_BUTTERFLY {
+    EACH_POINT v[step][r] = eights[j + j / 16 + r * (BUTTERFLIES + 4)];
+    twiddle(v[step], j % 8 * (1.0f / 64));
+    transform8(v[step]);
   }
+#if ARRAYS == 1
+  barrier(CLK_LOCAL_MEM_FENCE);
+#endif
+  EACH_BUTTERFLY EACH_POINT sixty_fours[j / 8 * (64 + 8) + j % 8 + 8 * r] = v[step][r];
   barrier(CLK_LOCAL_MEM_FENCE);
 
-  for (uint step = 0; step < BUTTERFLIES / GROUP; ++step) {
-    const uint j = step * GROUP + item;
-    float2 v[8];
-#pragma unroll
-    for (uint r = 0; r < 8; ++r) v[r] = sixty_fours[PADDED(j + r * BUTTERFLIES)];
-    twiddle(v, j * (1.0f / POINTS));
-    transform8(v);
-#pragma unroll
-    for (uint r = 0; r < 8; ++r) out[j + r * BUTTERFLIES] = v[r];
+  EACH_BUTTERFLY {
+    EACH_POINT v[step][r] = sixty_fours[j + r * (BUTTERFLIES + 8)];
+    twiddle(v[step], j * (1.0f / POINTS));
+    transform8(v[step]);
+    EACH_POINT out[j + r * BUTTERFLIES] = v[step][r];
   }
 }

@@ -1,6 +1,7 @@
 #include "application.hpp"
 
 #include "device/kernel_files.hpp"
+#include "system/wall_clock.hpp"
 #include "tuning.hpp"
 
 namespace clgauge::apps {
@@ -74,6 +75,17 @@ void Application::poisonOutputs(const Launch& launch) {
   }
 }
 
+// A GPU idles while the host checks, and then takes microseconds longer over its next kernels. On
+// an H100, that cost a small problem a fifth of its rate.
+void Application::wakeDevice(const Launch& launch) {
+  constexpr double kWakingSeconds = 200e-6;
+  const WallClock clock;
+  do {
+    poisonOutputs(launch);
+    DeviceContext::wait(solve(kernels_, launch));
+  } while (clock.seconds() < kWakingSeconds);
+}
+
 // Not in the constructor, because app_build must not build the program that other rows use.
 void Application::prepare(const Launch& launch) {
   for (const std::string& name : program_.kernels) {
@@ -81,6 +93,7 @@ void Application::prepare(const Launch& launch) {
     kernels_[name] = device_.kernel(
         {.source = program_.source(), .name = name, .groupSize = program_.groupSize});
   }
+  if (pieces_ == 1 && !device_.facts().isCpu()) wakeDevice(launch);
   poisonOutputs(launch);
 }
 

@@ -125,6 +125,7 @@ class Application : public Fixture {
   void writeWords(const cl::Buffer& to, std::uint64_t first, std::size_t count, const void* from);
   void readWords(const cl::Buffer& from, std::uint64_t first, std::size_t count, void* to);
 
+  void wakeDevice(const Launch& launch);
   void prepare(const Launch& launch) final;
   Events launch(const Launch& launch) final { return solve(kernels_, launch); }
 

@@ -3,12 +3,14 @@
 
 #include "application.hpp"
 #include "numbers.hpp"
+#include "tuning.hpp"
 
 namespace clgauge::apps {
 namespace {
 
 constexpr Sizes kTransforms{8, 2048, 65536};
 constexpr std::size_t kPoints = 512;
+constexpr std::uint32_t kButterflies = kPoints / 8;
 constexpr std::size_t kFloats = 2 * kPoints;
 constexpr double kFlopsOfTransform = 5 * kPoints * 9;  // 5 N log2 N, by convention
 
@@ -48,10 +50,18 @@ class Fft : public Application {
         transforms_(row.number("transforms")),
         signals_(device.buffer(transforms_ * kFloats * sizeof(float))),
         spectra_(output(transforms_ * kFloats)) {
+    const DeviceFacts& facts = device.facts();
+    const std::uint32_t groupSize = groupSizeUpTo(facts, (facts.isCpu() ? 1 : 2) * kButterflies);
+    batch_ = std::max(1U, groupSize / kButterflies);
+    // On an H100, one array is 3% faster for data that is in the cache, and 1% slower beyond it.
+    const std::uint64_t arrayBytes = batch_ * (kPoints + kPoints / 8) * sizeof(cl_float2);
+    const std::uint32_t arrays =
+        transforms_ > kTransforms.small && fitsLocalMemory(facts, 2 * arrayBytes) ? 2 : 1;
     setProgram({.files = {"app_fft.cl"},
                 .kernels = {"transform512"},
-                .groupSize = groupSizeUpTo(device.facts(), kPoints / 8),
-                .localBytes = 2 * (kPoints + kPoints / 16) * sizeof(cl_float2)});
+                .groupSize = groupSize,
+                .defines = {{"BATCH", batch_}, {"ARRAYS", arrays}},
+                .localBytes = arrays * arrayBytes});
     cutIntoPieces(transforms_ / kTransforms.small);
     upload(signals_, transforms_ * kFloats, [](std::uint64_t i) {
       return kGains.gain(i / kFloats) * baseSignal(i / kFloats, i % kFloats);
@@ -65,7 +75,8 @@ class Fft : public Application {
 
   Events solve(Kernels& kernels, const Launch& launch) override {
     const Part part = partOf(transforms_, launch);
-    return {device_.launch(kernels.at("transform512"), part.count, signals_, spectra_, part.first)};
+    return {device_.launch(kernels.at("transform512"), part.count / batch_, signals_, spectra_,
+                           part.first)};
   }
 
   void check(const Launch& launch) override {
@@ -80,6 +91,7 @@ class Fft : public Application {
 
  private:
   std::uint64_t transforms_;
+  std::uint32_t batch_ = 1;  // transforms of a work-group
   cl::Buffer signals_, spectra_;
   std::vector<std::vector<double>> baseSpectra_;
 };
@@ -90,7 +102,8 @@ CLGAUGE_REGISTER_F(Fft, app_fft, Family::Applications)
     ->WorkPerIteration(kFlopsOfTransform)
     ->Measures("Fourier transforms of 512 complex fp32 points, each counted as 5 N log2 N flops.")
     ->Method(
-        "A work-group makes one transform in three passes of radix 8, with private arrays, local "
+        "A work-group makes one or two transforms in three passes of radix 8, with private arrays, "
+        "local "
         "memory between the passes, and twiddle factors from `sinpi` and `cospi`. The host checks "
         "every point against the transform's definition.");
 

@@ -81,6 +81,7 @@ class Scan : public Sums {
     setProgram({.files = {"app_reduce.cl", "app_scan.cl"},
                 .kernels = {"sum_runs", "scan_runs"},
                 .groupSize = groupSize_,
+                .defines = {{"STREAMING", 1U}},
                 .localBytes = groupSize_ * sizeof(cl_uint)});
     cutIntoPieces(elements_ / kScanned.small);
     upload(in_, elements_, [](std::uint64_t i) { return kElements.word(i); });

@@ -51,7 +51,7 @@ const std::vector<Miscompilation> kMiscompilations = {
     {"NbodyWithARoughRoot", kNbody, "= rsqrt(", "= 1.0001f * rsqrt("},
     {"SpmvShortOfAnEntry", kSpmv, "for (; entry < end;", "for (; entry + 1 < end;"},
     {"StencilWithARoughWeight", kStencil, "corner * (", "1.001f * corner * ("},
-    {"ScanWithoutItsCarry", kScan, "carry += total;", ""},
+    {"ScanWithoutItsCarry", kScan, "carry += through.s77777777;", ""},
     {"SortBlindToABit", kSort, "((key) >> shift)", "(((key) & ~0x100000u) >> shift)"},
 };
 
@@ -67,7 +67,7 @@ TEST(Applications, FitAGpuWithSmallGroupsAndLittleLocalMemory) {
                {answerTo(CL_DEVICE_LOCAL_MEM_SIZE), "2048"}});
   EXPECT_EQ(run.exitCode, 0) << run;
   EXPECT_EQ(run.result.rows.size(), 8U) << run;
-  EXPECT_EQ(run.omitted(kFft).reason, "needs 8.5 KiB of local memory, and the device has 2 KiB");
+  EXPECT_EQ(run.omitted(kFft).reason, "needs 4.5 KiB of local memory, and the device has 2 KiB");
 }
 
 TEST(Applications, ACpuWithNarrowVectorsSolvesAProblemInPieces) {
