@@ -2,8 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <iostream>
 #include <set>
+#include <thread>
 
 #include "common/text.hpp"
 #include "metric/headlines.hpp"
@@ -22,7 +24,8 @@ Result loadResult(const std::filesystem::path& file) {
 }
 
 Result ResultQueue::next() {
-  constexpr std::size_t kMostAhead = 8;
+  // More files than cores would only push each other out of the caches.
+  static const std::size_t kMostAhead = std::clamp(std::thread::hardware_concurrency() + 1, 2U, 8U);
   catalogue();  // its first call sorts it, which must not happen in two threads
   while (reading_.size() < kMostAhead && started_ < files_.size()) {
     reading_.push_back(std::async(std::launch::async, loadResult, files_[started_++]));

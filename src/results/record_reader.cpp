@@ -128,11 +128,19 @@ decltype(Row::counters) countersOf(const Records& records) {
                                                             "pass_mark",
                                                             "working_set_bytes"};
   std::map<std::string_view, std::vector<double>> columns;
+  // A row's entries have their keys in one order, so each place remembers its column.
+  std::vector<std::pair<std::string_view, std::vector<double>*>> places;
   for (const JsonRecord* record : records) {
-    for (const auto& [key, value] : record->members) {
+    places.resize(std::max(places.size(), record->members.size()));
+    for (std::size_t at = 0; at < record->members.size(); ++at) {
+      const auto& [key, value] = record->members[at];
       const auto* number = std::get_if<double>(&value);
       if (number == nullptr || std::abs(*number) > kLargestFigure) continue;
-      if (!kReadElsewhere.contains(key)) columns[key].push_back(*number);
+      auto& [known, values] = places[at];
+      if (known != key || key.empty())
+        values = kReadElsewhere.contains(key) ? nullptr : &columns[key];
+      known = key;
+      if (values != nullptr) values->push_back(*number);
     }
   }
   decltype(Row::counters) counters;
