@@ -41,12 +41,6 @@ std::string figureText(const std::optional<double>& figure, const RowComparison&
   return formatFigure(larger > 0 ? *figure * (largerFigureOf(row).value / larger) : *figure);
 }
 
-Tone toneOf(const RowComparison& row, const ComparisonRules& rules) {
-  if (rules.fails(row.verdict)) return Tone::Bad;
-  if (row.verdict == RowVerdict::Improved) return Tone::Good;
-  return row.open || row.verdict == RowVerdict::Inconclusive ? Tone::Warning : Tone::Plain;
-}
-
 // By verdict, and among regressions and gains the largest first.
 Table tableOfRows(std::vector<RowComparison> rows, const ComparisonRules& rules) {
   std::ranges::stable_sort(rows, {}, [](const RowComparison& row) {
@@ -131,6 +125,12 @@ std::string comparisonMarkdown(const Comparison& comparison) {
   text += context.lines.empty() ? fmt::format("\n{}", kSameContext) : context.markdown();
   for (const auto& note : comparison.notes) text += fmt::format("\n> {}\n", escapeMarkdown(note));
   return fmt::format("{}\n{}\n", text, escapeMarkdown(methodOf(comparison)));
+}
+
+Tone toneOf(const RowComparison& row, const ComparisonRules& rules) {
+  if (rules.fails(row.verdict)) return Tone::Bad;
+  if (row.verdict == RowVerdict::Improved) return Tone::Good;
+  return row.open || row.verdict == RowVerdict::Inconclusive ? Tone::Warning : Tone::Plain;
 }
 
 std::vector<std::string> sentencesOnCode(const RowComparison& row) {

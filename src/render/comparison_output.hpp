@@ -13,6 +13,8 @@ std::string comparisonMarkdown(const Comparison& comparison);
 std::string comparisonJson(const Comparison& comparison);
 std::string comparisonJunit(const Comparison& comparison);
 
+Tone toneOf(const RowComparison& row, const ComparisonRules& rules);
+
 // Empty unless the row changed.
 std::vector<std::string> sentencesOnCode(const RowComparison& row);
 // Its own notes, and then those sentences.

@@ -17,7 +17,7 @@ Html whiskerOf(double from, double to) {
               from, to);
 }
 
-Html pictureOf(const char* colour, const Html& shapes) {
+Html pictureOf(const std::string& colour, const Html& shapes) {
   return html(R"(<svg class="bar {}" aria-hidden="true">{}</svg>)", colour, shapes);
 }
 
@@ -47,8 +47,7 @@ Html draw(const std::vector<Bar>& bars) {
     Html item;
     if (!bar.name.empty()) item = html(R"(<span class="name">{}</span>)", bar.name);
     if (bar.extent) {
-      item += html(R"(<svg class="bar ink{}" aria-hidden="true">{}</svg>)", bar.ink % kInks,
-                   shapesOf(*bar.extent, fullWidth));
+      item += pictureOf(fmt::format("ink{}", bar.ink % kInks), shapesOf(*bar.extent, fullWidth));
     }
     item += html(R"(<span class="figure">{}</span>)", bar.figure);
     if (!bar.remark.empty()) item += html("<small>{}</small>", bar.remark);

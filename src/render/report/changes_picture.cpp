@@ -62,10 +62,7 @@ Rows notableRows(const Comparison& comparison) {
 }
 
 Line lineOf(const RowComparison& row, double threshold, double reach) {
-  const bool bad = ComparisonRules().fails(row.verdict);
-  const Tone tone = bad                                   ? Tone::Bad
-                    : row.verdict == RowVerdict::Improved ? Tone::Good
-                                                          : Tone::Plain;
+  const Tone tone = toneOf(row, {});
   std::string word(nameOf(row.verdict));
   if (row.verdict == RowVerdict::Regressed) word = "slower";
   if (row.verdict == RowVerdict::Improved) word = "faster";
