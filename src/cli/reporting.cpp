@@ -37,10 +37,11 @@ CheckReport inOrderOfRuns(CheckReport report, const std::vector<std::size_t>& or
 struct Readings {
   std::vector<Run> runs;
   CheckReport check;
+  RowLog log;
 };
 
 // In a fixed random order, so that the runs which keep their rows are a fair sample. Each is
-// checked while it is still whole.
+// checked and logged while it is still whole.
 Readings readRuns(const std::vector<LabelledFile>& files, CheckRules rules) {
   std::vector<std::size_t> order(files.size());
   std::iota(order.begin(), order.end(), 0);
@@ -51,6 +52,7 @@ Readings readRuns(const std::vector<LabelledFile>& files, CheckRules rules) {
   for (const std::size_t index : order) shuffled.push_back(files[index].file);
   ResultQueue results(std::move(shuffled));
   RowBudget budget;
+  RowLog log;
   Check check(std::move(rules));
   for (const std::size_t index : order) {
     Run& run = runs[index];
@@ -58,9 +60,10 @@ Readings readRuns(const std::vector<LabelledFile>& files, CheckRules rules) {
         .file = files[index].file.string(), .result = results.next(), .label = files[index].label};
     run.time = parseTimestamp(run.result.fact("date"));
     check.add(run.result, run.file);
+    log.add(run);
     budget.admit(run);
   }
-  return {std::move(runs), inOrderOfRuns(check.report(), order)};
+  return {std::move(runs), inOrderOfRuns(check.report(), order), std::move(log)};
 }
 
 // The page gets passed around, so it names no folder unless two files share a name.
@@ -110,7 +113,8 @@ void writeReport(const std::vector<LabelledFile>& files, const std::string& out,
   options.judgesLimits = rules.limits.has_value();
   options.judgesDeviceCount = rules.devicesOnEachHost > 0;
   options.judgesAge = rules.maxAgeSeconds.has_value();
-  auto [runs, check] = readRuns(files, std::move(rules));
+  auto [runs, check, log] = readRuns(files, std::move(rules));
+  options.log = &log;
   if (!options.check) options.check = std::move(check);
   shortenFileNames(runs);
   warnOfIdleReferences(references, runs);

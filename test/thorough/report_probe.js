@@ -83,7 +83,8 @@ function faultsOf(page, onPaper) {
   for (const part of all(".folded, tbody th, td:not(:empty)")) {
     if (!part.checkVisibility() && !part.closest(".tabulated")) fault("hidden", part);
   }
-  for (const plot of all(".plot")) {
+  // Accuracy is a scatter plot, whose points are not joined.
+  for (const plot of all(".plot:not(#accuracy *)")) {
     const isLine = (curve) => curve.points.length > 1;
     if (!all("polyline", plot).some(isLine)) fault("a chart of one point", plot);
   }

@@ -300,9 +300,10 @@ TEST(Answer, OfAHistoryIsItsSteps) {
 
 TEST(Answer, OfALongHistoryRestsOnEveryRun) {
   Files files = posedHistory();
-  RowBudget budget(1);
-  for (clgauge::Run& run : files) budget.admit(run);
-  EXPECT_THAT(wordsOf(files), HasSubstr("11 rows got worse, starting on 6 Mar 2026"));
+  RowLog log;
+  for (clgauge::Run& run : files) log.addAndShrink(run);
+  EXPECT_THAT(wordsOf(files, "", {}, {.log = &log}),
+              HasSubstr("11 rows got worse, starting on 6 Mar 2026"));
 }
 
 TEST(Answer, OfAFleetIsWhatCheckFindsInEachDevicesLatestRun) {

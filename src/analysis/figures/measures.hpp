@@ -13,8 +13,10 @@ struct Run {
   std::string file;
   Result result;
   std::optional<double> time;   // from the context's date
-  std::size_t rowsLeftOut = 0;  // by RowBudget
+  std::size_t rowsLeftOut = 0;  // to save memory
   std::string label;            // the user's name for its series; may be empty
+
+  std::size_t rowsMeasured() const { return result.rows.size() + rowsLeftOut; }
 };
 
 using Runs = std::vector<const Run*>;

@@ -14,7 +14,7 @@ constexpr std::size_t kMostFeaturedRows = 24;
 
 // Keeps a fleet's report in little memory. Runs stay whole until they hold `mostRows` between them,
 // and after that the first few of each model, driver and label. The runs of a few devices all stay
-// whole, since the steps of a history rest on every row. The others keep their context, headlines
+// whole, since a history may chart any row. The others keep their context, headlines
 // and omissions, and the rows that a caveat is about.
 class RowBudget {
  public:

@@ -74,7 +74,6 @@ void RowLog::add(const Run& run) {
     const Gap::Kind kind = omission.status == OmissionStatus::Failed ? Failed : Unsupported;
     logged.gaps.emplace_back(kept(omission.name), Gap{0, kind, *kept(omission.reason)});
   }
-  if (run.rowsLeftOut > 0) return;
   for (const std::string& name : rowsUnaccountedFor(result)) {
     logged.gaps.emplace_back(kept(name), result.complete ? kLostFromFile : kNotReached);
   }
@@ -84,8 +83,7 @@ void RowLog::add(const Run& run) {
                                            : Gap{0, Absent, "it is absent from the file"};
 }
 
-// A trend still asks a run for its context, why it was throttled, and whether it has any row or
-// omission at all.
+// A trend still asks a run for its context, why it was throttled, and whether it omitted any row.
 void RowLog::addAndShrink(Run& run) {
   add(run);
   Result& whole = run.result;
@@ -93,11 +91,12 @@ void RowLog::addAndShrink(Run& run) {
   for (const auto& fact : whole.context) {
     if (!fact.first.starts_with("health_")) rest.context.insert(fact);
   }
-  std::set<std::string> throttles;
+  std::set<std::string> throttles = {""};
   for (const Row& row : whole.rows) {
     if (throttles.insert(row.throttled).second) rest.rows.push_back({.throttled = row.throttled});
   }
   if (!whole.omitted.empty()) rest.omitted = {whole.omitted.front()};
+  run.rowsLeftOut = whole.rows.size() - rest.rows.size();
   whole = std::move(rest);
 }
 

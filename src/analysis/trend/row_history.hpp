@@ -42,7 +42,7 @@ struct RowHistory {
 // name and reason is kept once.
 class RowLog {
  public:
-  // The run must keep its address.
+  // The run is whole, and must keep its address.
   void add(const Run& run);
   // The same, and then frees all of the run that a trend doesn't need.
   void addAndShrink(Run& run);

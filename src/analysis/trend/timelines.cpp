@@ -74,7 +74,7 @@ std::vector<Runs> timelinesOfModel(std::vector<Runs> devices, const Chronology& 
 // A run that died before it reached a device may not say which, nor with what statistic.
 bool diedEarly(const Run* run) {
   const Result& result = run->result;
-  return !result.complete && !result.context.contains("timer") && result.rows.empty();
+  return !result.complete && !result.context.contains("timer") && run->rowsMeasured() == 0;
 }
 
 // It counts against every timeline that it could belong to. False if there is none.

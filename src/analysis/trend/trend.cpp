@@ -137,8 +137,9 @@ class TimelineJudge {
     const Result& latest = runs_.back()->result;
     const char* doubt = !latest.complete             ? "did not finish"
                         : !latest.oddEntries.empty() ? "has entries that cannot be read"
-                        : latest.rows.empty() && !latest.omitted.empty() ? "measured nothing"
-                                                                         : nullptr;
+                        : runs_.back()->rowsMeasured() == 0 && !latest.omitted.empty()
+                            ? "measured nothing"
+                            : nullptr;
     if (doubt == nullptr) return;
     const std::string clause =
         fmt::format("the latest run, {}, {}", printable(runs_.back()->file), doubt);
@@ -147,7 +148,7 @@ class TimelineJudge {
 
   // A pool and one of its runners may both show a step, which is then told once.
   void add(Step step) {
-    const bool couldBeOfAnyDevice = step.first->result.rows.empty();
+    const bool couldBeOfAnyDevice = step.first->rowsMeasured() == 0;
     const bool isNew = told_.emplace(step.row, step.first, step.hasFigures(), step.recent).second;
     if (!isNew && !couldBeOfAnyDevice) return;
     step.timeline = trend_.timelines.size();

@@ -57,10 +57,6 @@ Html detailOf(const Review& review) {
   const std::string recent = counted(trend.rules.recent, "run");
   Html detail = html("<code>bench trend</code> looked for lasting steps of more than {:g}% in {}.",
                      100 * trend.rules.thresholds.general(), counted(trend.rowsJudged(), "row"));
-  if (review.runsBehindRows < review.runs.size()) {
-    return html("This rests on a sample of {}; <code>bench trend</code> reads them all.",
-                counted(review.runsBehindRows, "run"));
-  }
   if (trend.recentLosses() > 0) {
     detail += html(" It fails this history for {} recent {}.", trend.recentLosses(),
                    trend.recentLosses() == 1 ? "loss" : "losses");
@@ -106,10 +102,8 @@ OpeningAnswer stepsAnswer(const Review& review) {
   const Step* main = events.empty() ? nullptr : events.front().steps.front();
   const Html chart =
       main == nullptr ? chartOf(review, nullptr, "") : chartOf(review, main->first, main->row);
-  Outcome outcome = review.trend.verdict().outcome();
-  // The runs that were left out may hold a loss.
-  if (review.runsBehindRows < review.runs.size()) outcome = std::min(outcome, Outcome::NoAnswer);
-  return {outcome, sentenceOn(review), detailOf(review), besideChart(chart, entries)};
+  return {review.trend.verdict().outcome(), sentenceOn(review), detailOf(review),
+          besideChart(chart, entries)};
 }
 
 std::optional<OpeningAnswer> latestRunAnswer(const Review& review) {

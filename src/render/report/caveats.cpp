@@ -134,7 +134,7 @@ Section caveatsChapter(const Review& review) {
 Html tallyOf(const Review& review) {
   std::size_t measured = 0, failed = 0, unsupported = 0, throttled = 0, unfinished = 0;
   for (const Run* run : review.runs) {
-    measured += run->result.rows.size() + run->rowsLeftOut;
+    measured += run->rowsMeasured();
     for (const Row& row : run->result.rows) throttled += row.throttled.empty() ? 0 : 1;
     for (const Omission& omission : run->result.omitted) {
       ++(omission.status == OmissionStatus::Failed ? failed : unsupported);

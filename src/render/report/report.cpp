@@ -80,7 +80,7 @@ CheckReport checkOf(const std::vector<Run>& runs) {
 std::string reportPage(const std::vector<Run>& runs, const std::vector<MetricNote>& notes,
                        const std::vector<ReferenceColumn>& references,
                        const ReportOptions& options) {
-  Review review(runs, notes);
+  Review review(runs, notes, options.log);
   review.references = references;
   review.check = options.check ? *options.check : checkOf(runs);
   const std::vector<OpeningAnswer> answers = answersTo(review, options);

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "analysis/figures/measures.hpp"
+#include "analysis/trend/row_history.hpp"
 #include "analysis/verdict/findings.hpp"
 #include "render/report/references.hpp"
 
@@ -23,7 +23,8 @@ struct ReportOptions {
   std::string title;  // in place of the devices' names
   // With an origin for each run, in their order. Without it the runs are checked as they stand.
   std::optional<CheckReport> check;
-  bool isAcceptance = false;  // the page gives `check`'s verdict on every run, and can be signed
+  const RowLog* log = nullptr;  // of the runs while they were whole; needed if they no longer are
+  bool isAcceptance = false;    // the page gives `check`'s verdict on every run, and can be signed
   // Whether that check had --expect, --expect_devices and --max_age.
   bool judgesLimits = false;
   bool judgesDeviceCount = false;

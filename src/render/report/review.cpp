@@ -83,7 +83,8 @@ bool RunGroup::failedAt(const std::string& row) const {
                      [&](const Run* run) { return hasFailed(run->result, row); });
 }
 
-Review::Review(const std::vector<Run>& all, const std::vector<MetricNote>& notes) : notes_(notes) {
+Review::Review(const std::vector<Run>& all, const std::vector<MetricNote>& notes, const RowLog* log)
+    : notes_(notes) {
   for (const MetricNote& note : notes) places_.emplace(note.name, places_.size());
   for (const Run& run : all) {
     runs.push_back(&run);
@@ -106,7 +107,8 @@ Review::Review(const std::vector<Run>& all, const std::vector<MetricNote>& notes
   Runs apart = runs;
   std::erase_if(apart, [](const Run* run) { return run->result.context.contains(kRoundKey); });
   histories = historiesOf(apart);
-  if (!histories.empty()) trend = findTrend(apart, {});
+  if (histories.empty()) return;
+  trend = log != nullptr ? findTrend(apart, *log, {}) : findTrend(apart, {});
 }
 
 std::vector<Runs> Review::groups() const {

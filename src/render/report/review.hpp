@@ -32,7 +32,7 @@ struct RunGroup {
 class Review {
  public:
   // Keeps pointers into `all`.
-  Review(const std::vector<Run>& all, const std::vector<MetricNote>& notes);
+  Review(const std::vector<Run>& all, const std::vector<MetricNote>& notes, const RowLog* log);
 
   // What gets a chart of its own: the headlines, or the first few rows where there are none.
   std::vector<Measure> featured(const std::vector<Runs>& groups) const;
