@@ -6,6 +6,7 @@
 
 #include "common/errors.hpp"
 #include "measure/google_benchmark.hpp"
+#include "results/accuracy.hpp"
 #include "system/files.hpp"
 
 namespace clgauge {
@@ -51,7 +52,9 @@ void KeptFiles::add(const ResultDocument& round, bool aggregatesOnly) {
     if (known == medians_.rows.end()) {
       known = medians_.rows.insert(known, row);
       known->samples.clear();
-      known->counters.clear();
+      std::erase_if(known->counters, [](const auto& counter) {
+        return counter.first != kMaxUlpKey && counter.first != kAllowedUlpKey;
+      });
     }
     known->samples.push_back(row.median);
   }

@@ -6,6 +6,14 @@ namespace {
 
 Json orNull(const std::optional<double>& number) { return number ? Json(*number) : Json(); }
 
+Json accuracyJson(const RowComparison& row) {
+  if (!row.accuracy) return nullptr;
+  return {{"base_max_ulp", row.accuracy->before.maxUlp},
+          {"new_max_ulp", row.accuracy->after.maxUlp},
+          {"allowed_ulp", orNull(row.accuracy->after.allowedUlp)},
+          {"lost", row.accuracy->isLoss()}};
+}
+
 Json toJson(const RowComparison& row) {
   return {{"name", row.name},
           {"verdict", nameOf(row.verdict)},
@@ -17,6 +25,7 @@ Json toJson(const RowComparison& row) {
           {"unit", row.before || row.after ? Json(row.unit.name) : Json()},
           {"threshold", row.threshold},
           {"notes", row.notes},
+          {"accuracy", accuracyJson(row)},
           {"code", codeJson(row)}};
 }
 

@@ -45,7 +45,7 @@ std::string figureText(const std::optional<double>& figure, const RowComparison&
 Table tableOfRows(std::vector<RowComparison> rows, const ComparisonRules& rules) {
   std::ranges::stable_sort(rows, {}, [](const RowComparison& row) {
     const bool moved = row.verdict == RowVerdict::Regressed || row.verdict == RowVerdict::Improved;
-    return std::tuple(row.verdict, !row.open,
+    return std::tuple(row.verdict, !row.open, !row.isLessAccurate(),
                       moved ? -std::abs(std::log1p(row.change.value_or(0))) : 0);
   });
   using enum Table::Align;
@@ -129,6 +129,7 @@ std::string comparisonMarkdown(const Comparison& comparison) {
 
 Tone toneOf(const RowComparison& row, const ComparisonRules& rules) {
   if (rules.fails(row.verdict)) return Tone::Bad;
+  if (row.isLessAccurate()) return Tone::Warning;
   if (row.verdict == RowVerdict::Improved) return Tone::Good;
   return row.open || row.verdict == RowVerdict::Inconclusive ? Tone::Warning : Tone::Plain;
 }

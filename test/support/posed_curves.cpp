@@ -48,6 +48,7 @@ Run posedInstructions(double speed, const Context& facts) {
   add("op_add/type:float", 96);
   rows.back().peak = {12'800, PeakKind::Estimated, "Acme's guide"};
   add("op_exp/type:float", 0.5);
+  rows.back().counters = {{"max_ulp", {1.25}}, {"allowed_ulp", {3}}};
   add("op_shift_right/type:uint", 32);
   add("op_cast/from:float/to:int", 16);
   add("op_cast/from:int/to:float", 8);

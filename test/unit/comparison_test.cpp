@@ -83,6 +83,37 @@ TEST(Comparison, KnowsWhichWayIsBetter) {
   EXPECT_NEAR(compared(steady("r", 100), steady("r", 90)).change.value_or(0), -0.1, 1e-12);
 }
 
+Row withError(double speed, double ulps) {
+  Row row = steady("op_sin", speed, units::kGOps);
+  row.counters = {{kMaxUlpKey, {ulps}}, {kAllowedUlpKey, {4}}};
+  return row;
+}
+
+TEST(Comparison, ShowsALossOfAccuracyBesideAGainInSpeed) {
+  const Comparison comparison =
+      compareRuns({runOf({withError(100, 0.75)})}, {runOf({withError(200, 3.5)})}, {});
+  EXPECT_EQ(comparison.rows.at(0).verdict, RowVerdict::Improved);
+  EXPECT_EQ(exitOf(comparison), 0);
+  EXPECT_THAT(comparisonText(comparison, {}), HasSubstr("0.75 to 3.5 ulp"));
+  const auto json = parseStrictJson(comparisonJson(comparison))["rows"][0]["accuracy"];
+  EXPECT_EQ(json["base_max_ulp"], 0.75);
+  EXPECT_EQ(json["new_max_ulp"], 3.5);
+  EXPECT_EQ(json["lost"], true);
+}
+
+TEST(Comparison, DoesNotFoldALossOfAccuracyAway) {
+  const std::string markdown = comparisonMarkdown(
+      compareRuns({runOf({withError(100, 1)})}, {runOf({withError(100, 2)})}, {}));
+  EXPECT_THAT(markdown, AllOf(HasSubstr("1 to 2 ulp"), Not(HasSubstr("<details>"))));
+}
+
+TEST(Comparison, CallsOnlyAClearRiseInErrorALoss) {
+  EXPECT_FALSE(compared(withError(100, 2), withError(100, 2.1)).isLessAccurate());
+  EXPECT_FALSE(compared(withError(100, 0), withError(100, 0.5)).isLessAccurate());
+  EXPECT_FALSE(compared(withError(100, 3), withError(100, 1)).isLessAccurate());
+  EXPECT_FALSE(compared(steady("op_sin", 100, units::kGOps), withError(100, 3)).accuracy);
+}
+
 TEST(Comparison, ConvertsUnitsAndFallsBackOnTime) {
   const Row slow = steady("r", 2, units::kMilliseconds);
   EXPECT_EQ(compared(slow, steady("r", 2000, units::kMicroseconds)).verdict, RowVerdict::Unchanged);

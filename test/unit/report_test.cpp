@@ -61,6 +61,21 @@ std::vector<std::string> stampsOf(const Files& files, const ReportOptions& optio
   return stamps;
 }
 
+TEST(Report, PlotsSpeedAgainstErrorForWhatNeedNotBeExact) {
+  clgauge::Run run = posedRun();
+  EXPECT_EQ(wordsOf({run}, "accuracy"), "");
+  const auto add = [&](const char* name, decltype(Row::counters) counters) {
+    run.result.rows.push_back(posedRow(name, 100, units::kGOps));
+    run.result.rows.back().counters = std::move(counters);
+  };
+  add("op_add/type:float", {{"max_ulp", {0.5}}, {"allowed_ulp", {0.5}}});
+  add("op_sin/type:float", {{"max_ulp", {1.37}}, {"allowed_ulp", {4}}});
+  add("op_native_sin/type:float", {{"max_ulp", {4321}}});
+  EXPECT_THAT(wordsOf({run}, "accuracy"),
+              AllOf(ContainsRegex("op_sin.*1.37"), ContainsRegex("op_native_sin.*4321"),
+                    Not(HasSubstr("op_add"))));
+}
+
 Files labelled(Files files, const std::string& label) {
   for (Run& run : files) run.label = label;
   return files;

@@ -63,6 +63,10 @@ RowComparison compareRow(const RowRecord& record, double threshold, const Sampli
                     .notes = record.notes()};
   if (!before.measured.empty()) row.before = centreOf(measurementsOf(before), row.unit);
   if (!after.measured.empty()) row.after = centreOf(measurementsOf(after), row.unit);
+  row.accuracy = accuracyChange(measurementsOf(before), measurementsOf(after));
+  if (row.accuracy && (row.accuracy->isLoss() || row.accuracy->isGain())) {
+    row.notes.push_back(row.accuracy->sentence());
+  }
 
   if (row.before && (after.omission != nullptr || after.isMissing())) {
     row.verdict = RowVerdict::Lost;
@@ -168,6 +172,9 @@ std::string Comparison::counts() const {
   std::vector<std::string> parts;
   for (const RowVerdict kind : kVerdicts) {
     if (count(kind) > 0) parts.push_back(fmt::format("{} {}", count(kind), nameOf(kind)));
+  }
+  if (const auto worse = std::ranges::count_if(rows, &RowComparison::isLessAccurate); worse > 0) {
+    parts.push_back(fmt::format("{} of them less accurate", worse));
   }
   return parts.empty() ? "nothing measured" : fmt::to_string(fmt::join(parts, ", "));
 }

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "analysis/compare/accuracy_change.hpp"
 #include "analysis/compare/applications.hpp"
 #include "analysis/compare/context_changes.hpp"
 #include "analysis/compare/thresholds.hpp"
@@ -52,8 +53,10 @@ struct RowComparison {
   bool settled = true;  // more runs are not needed to trust the verdict
   bool open = false;    // it is undecided, and there is reason to fear a loss
   std::optional<CodeChange> code;
+  std::optional<AccuracyChange> accuracy;
 
   bool changed() const;
+  bool isLessAccurate() const { return accuracy && accuracy->isLoss(); }
 };
 
 struct Comparison {

@@ -16,6 +16,7 @@ Section memoryChapter(const Review& review);
 Section enduranceChapter(const Review& review);
 std::vector<Section> familyChapters(const Review& review);
 Section instructionsChapter(const Review& review);
+Section accuracyChapter(const Review& review);
 Section caveatsChapter(const Review& review);
 Section tablesChapter(const Review& review);
 

@@ -91,7 +91,7 @@ std::string reportPage(const std::vector<Run>& runs, const std::vector<MetricNot
   }
   for (Section& section : familyChapters(review)) sections.push_back(std::move(section));
   sections.push_back(codeChapter(answers));
-  for (const auto write : {instructionsChapter, caveatsChapter, tablesChapter}) {
+  for (const auto write : {instructionsChapter, accuracyChapter, caveatsChapter, tablesChapter}) {
     sections.push_back(write(review));
   }
   return page(
