@@ -4,7 +4,49 @@
 // Where a compiler could merge two links, LINKS is 1 and the loop is not unrolled. Every chain's
 // new value is then needed at the end of every trip, and costs at least one instruction.
 
-T linked(T x, T y, T k, T s) { return EXPRESSION; }
+// The host gives the types of the operands and results, and the unsigned type of each one's size.
+typedef VECTOR(X_TYPE) X;
+typedef VECTOR(Y_TYPE) Y;
+typedef VECTOR(RESULT_TYPE) Result;
+typedef VECTOR(SECOND_TYPE) Second;
+
+__attribute__((always_inline)) Result evaluated(X x, Y y, X k, X s, private Second* second) {
+  Result stored;
+  return EXPRESSION;
+}
+
+// One evaluation for each input, by which the host judges accuracy.
+kernel FIXED_GROUP void trial(global Result* results, global Second* seconds, global const X* x,
+                              global const Y* y, global const X* k, global const X* s) {
+  const uint item = get_global_id(0);
+  Second second = (Second)(SECOND_TYPE)0;
+  results[item] = evaluated(x[item], y[item], k[item], s[item], &second);
+  seconds[item] = second;
+}
+
+#if RESTORED
+// A chain holds plain bits. A wider result is folded first, so that all of it is needed.
+typedef VECTOR(UNSIGNED) Chain;
+#define FITTED(bits, size) TO(UNSIGNED, size > BITS ? bits ^ bits >> (size / 2) : bits)
+
+// The operand y is the next chain, or x with the bits of s flipped. Were it a constant, its share
+// of the work could be done before the loop.
+__attribute__((always_inline)) Chain linked(Chain x, Chain y, Chain k, Chain s) {
+  const X value = AS(X_TYPE, x);
+  Second second = (Second)(SECOND_TYPE)0;
+  const Result result =
+      evaluated(value, AS(Y_TYPE, TO(Y_UNSIGNED, OWN_Y ? (Chain)(x ^ s) : y)), value, value, &second);
+  const VECTOR(RESULT_UNSIGNED) result_bits = AS(RESULT_UNSIGNED, result);
+  const VECTOR(SECOND_UNSIGNED) second_bits = AS(SECOND_UNSIGNED, second);
+  return FITTED(result_bits, RESULT_BITS) ^ FITTED(second_bits, SECOND_BITS) ^ k;
+}
+#undef TYPE
+#define TYPE UNSIGNED
+#define T Chain
+#else
+#define CALL(x, y) evaluated(x, y, k, s, 0)
+__attribute__((always_inline)) T linked(T x, T y, T k, T s) { return LINKED; }
+#endif
 
 // The host defines EACH_CHAIN(DO) as DO(0, x1) DO(1, x2) ... DO(last, first). Named variables
 // compile faster than an array in unrolled loops.
@@ -76,7 +118,7 @@ kernel FIXED_GROUP void chains(global uint* sums, global T* results, global cons
 #else
       EACH_CHAIN(LINK)
 #endif
-      // The accuracy launch must see one link's error, before later links hide it.
+      // The launch of one trip must show one link's error, before later links hide it.
       if (INEXACT && last_distinct != 0) break;
     }
   }

@@ -26,9 +26,18 @@ typedef VECTOR(TYPE) T;
 #define TO(type, v) ((type)(v))
 // Two ushorts would be promoted to int, and overflow it.
 #define PRODUCT(a, b) (1u * (a) * (b))
+// All ones where a relation holds, as a vector's is already.
+#define MASK(relation) (-(relation))
 #else
 #define TO(type, v) JOIN(convert_, VECTOR(type))(v)
 #define PRODUCT(a, b) ((a) * (b))
+#define MASK(relation) (relation)
+#endif
+
+#if IS_REAL
+#define IS_NEGATIVE(v) TO(SIGNED, (v) < ZERO)
+#else
+#define IS_NEGATIVE(v) TO(SIGNED, AS(SIGNED, v) < (SIGNED)0)
 #endif
 
 uintv bits_of_bf16(VECTOR(float) value) {
@@ -86,6 +95,9 @@ DEFINE_EXTREME(max)
 #endif
 
 #define fma ptx_fma
+#undef IS_NEGATIVE
+#define IS_NEGATIVE(v) ((v) < ZERO)
+#define select(a, b, mask) ((mask) ? (b) : (a))
 #define fabs(v) AS(half, WORD(v) & 0x7FFF7FFFu)
 #define mix(a, b, share) ptx_fma((b) - (a), share, a)
 #define sqrt(v) narrowed(sqrt(WIDENED(v)))

@@ -6,7 +6,9 @@
 namespace clgauge::ops {
 namespace {
 
-bool isSlow(Cost cost) { return cost == Cost::Several || cost == Cost::Transcendental; }
+bool isSlow(Cost cost) {
+  return cost == Cost::Several || cost == Cost::Sequence || cost == Cost::Transcendental;
+}
 
 // A whole register, as far as OpenCL's 16 lanes go. Twelve of them fill four pipes and leave AVX2
 // four for the constants.
@@ -16,6 +18,7 @@ ChainLayout onCpu(const DeviceFacts& facts, const Element& type, Cost cost) {
   const std::uint32_t width = std::min(16U, registerBytes / type.bytes());
   if (cost == Cost::Rounding) return {.width = width, .chains = 12, .links = 8};
   if (cost == Cost::Call) return {.width = width, .chains = 6};
+  if (cost == Cost::LongCall) return {.width = width, .chains = 3};
   return {.width = width, .chains = isSlow(cost) ? 10U : 12U};
 }
 
@@ -26,7 +29,7 @@ std::uint32_t registersToFill(bool nvidia, const Element& type, Cost cost) {
   if (!nvidia) return 30;
   if (cost == Cost::Quickest) return type.bits == 32 ? 200 : 120;
   // NVIDIA's assembler spills 48 chains of a 16-bit minimum.
-  return type == kShort ? 30 : 60;
+  return type == kShort || type == kUshort ? 30 : 60;
 }
 
 ChainLayout onGpu(const DeviceFacts& facts, const Element& type, Cost cost) {
@@ -35,6 +38,8 @@ ChainLayout onGpu(const DeviceFacts& facts, const Element& type, Cost cost) {
   if (cost == Cost::Rounding) return {.width = width, .chains = 8, .links = 128};
   if (cost == Cost::Transcendental) return {.width = width, .chains = 4, .links = 32};
   if (cost == Cost::Several) return {.width = width, .chains = nvidia ? 48U : 12U};
+  if (cost == Cost::Sequence) return {.width = width, .chains = nvidia ? 18U : 10U};
+  if (cost == Cost::LongCall) return {.width = width, .chains = type.bits == 64 ? 2U : 4U};
   if (cost == Cost::Call) return {.width = width, .chains = nvidia ? 12U : 6U};
   const std::uint32_t registers = registersToFill(nvidia, type, cost);
   return {.width = width, .chains = type.bits == 64 ? registers / 2 : registers};
@@ -51,9 +56,18 @@ std::uint32_t serialLinks(const DeviceFacts& facts, Cost cost) {
 
 }  // namespace
 
-ChainLayout chainLayout(const DeviceFacts& facts, const Element& type, Cost cost, Timing timing) {
+ChainLayout chainLayout(const DeviceFacts& facts, const Element& type, const Traits& traits,
+                        Timing timing) {
+  const Cost cost = traits.cost;
   if (timing == Timing::Throughput) {
-    return facts.isCpu() ? onCpu(facts, type, cost) : onGpu(facts, type, cost);
+    const Element result = traits.signature(type).result;
+    const Element& widest = result.bits > type.bits ? result : type;
+    ChainLayout layout = facts.isCpu() ? onCpu(facts, widest, cost) : onGpu(facts, widest, cost);
+    if (traits.lanes == 0) return layout;
+    // A GPU has a register for each lane.
+    if (!facts.isCpu()) layout.chains = std::max(2U, layout.chains / traits.lanes);
+    layout.width = traits.lanes;
+    return layout;
   }
   return {.width = type == kHalf ? 2U : 1U,
           .chains = 2,

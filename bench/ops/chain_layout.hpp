@@ -17,6 +17,7 @@ struct ChainLayout {
   std::uint32_t operations() const { return width * links * (serial ? 1 : chains); }
 };
 
-ChainLayout chainLayout(const DeviceFacts& facts, const Element& type, Cost cost, Timing timing);
+ChainLayout chainLayout(const DeviceFacts& facts, const Element& type, const Traits& traits,
+                        Timing timing);
 
 }  // namespace clgauge::ops

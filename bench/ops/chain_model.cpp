@@ -5,14 +5,58 @@
 #include <cmath>
 
 #include "metric/fixture.hpp"
+#include "trial_inputs.hpp"
 
 namespace clgauge::ops {
+namespace {
+
+// Near enough to show that a function was computed, where no bound says how well.
+constexpr double kRoughly = 1.0 / 16;
+
+}  // namespace
 
 ChainModel::ChainModel(const Operation& operation, const Element& type, const ChainLayout& layout)
     : operation_(operation), type_(type), layout_(layout) {
   Random random;
-  drawVaried(random);
-  drawSteady(random);
+  if (operation.traits.link == Link::Restored) {
+    holdAt(operation.traits.x(type, random));
+  } else {
+    drawVaried(random);
+    drawSteady(random);
+  }
+}
+
+// With k at 0, one trip leaves the function's own bits.
+void ChainModel::holdAt(Bits x) {
+  const Traits& traits = operation_.traits;
+  CallOperands call(operation_, type_);
+  const Signature& signature = call.signature();
+  const Bits y = traits.y ? signature.operands[1].encode(*traits.y) : x;
+  const TrialInput input = {x, y};
+  const std::array<TrialInput, kComponents> lanes = {input, input, input, input};
+  const auto bitsOf = [&](const Element& of, Real value) {
+    const Bits bits = of.bitsOf(of.isReal() ? of.rounded(value, traits.rules.rounding) : value);
+    return type_.wrap(of.bits > type_.bits ? bits ^ bits >> of.bits / 2 : bits);
+  };
+  Exact v = call.read(lanes.data()).front();
+  heldResult_ = bitsOf(signature.result, operation_.reference.exact(v));
+  if (operation_.reference.second != nullptr) {
+    heldSecond_ = bitsOf(signature.second, operation_.reference.second(v));
+  }
+
+  steady_.scalar = varied_.scalar = type_.wrap(x ^ y);
+  steady_.vectors.assign(std::size_t{layout_.chains} * layout_.width, x);
+  steady_.vectors.insert(steady_.vectors.end(), layout_.width, 0);
+  for (std::uint32_t item = 0; item < kVariedItems; ++item) {
+    varied_.vectors.insert(varied_.vectors.end(), steady_.vectors.begin(), steady_.vectors.end());
+  }
+}
+
+void ChainModel::restoreFrom(std::span<const Bits> results) {
+  if (operation_.traits.link != Link::Restored) return;
+  const std::span k = std::span(steady_.vectors).last(layout_.width);
+  for (std::size_t lane = 0; lane < k.size(); ++lane)
+    k[lane] = results[lane] ^ steady_.vectors[lane];
 }
 
 void ChainModel::drawVaried(Random& random) {
@@ -35,7 +79,7 @@ void ChainModel::drawSteady(Random& random) {
   Lane lane(layout_.chains);
   // Products of odd numbers never reach zero.
   for (Bits& x : lane) x = traits.x(type_, random) | (operation_.reference.wraps ? 1 : 0);
-  if (traits.restoresInput) {
+  if (traits.link == Link::Packed) {
     const Bits x = lane.front();
     lane.assign(layout_.chains, x);
     k = link(x, x, 0, steady_.scalar) ^ x;
@@ -46,7 +90,11 @@ void ChainModel::drawSteady(Random& random) {
 }
 
 Bits ChainModel::link(Bits x, Bits y, Bits k, Bits s) const {
-  return operation_.reference.compute(type_, {x, y, k, s, static_cast<int>(type_.bits)});
+  const Link form = operation_.traits.link;
+  if (form == Link::Negated) x = type_.encode(-type_.decode(x));
+  if (form == Link::SharedFactor) y = k;
+  const Bits value = operation_.reference.compute({x, y, k, s, &type_});
+  return form == Link::Lifted ? type_.encode(type_.decode(value) + type_.decode(k)) : value;
 }
 
 void ChainModel::advance(Lane& lane, Bits k, Bits s, std::uint32_t links) const {
@@ -62,8 +110,9 @@ void ChainModel::advance(Lane& lane, Bits k, Bits s, std::uint32_t links) const 
 std::vector<Bits> ChainModel::variedResults() const {
   const std::size_t width = layout_.width;
   const std::size_t chains = layout_.chains;
-  std::vector<Bits> results(kVariedItems * chains * width);
-  const std::uint32_t links = isExact(operation_, type_) ? layout_.links : 1;
+  std::vector<Bits> results(kVariedItems * chains * width, heldResult_ ^ heldSecond_);
+  if (operation_.traits.link == Link::Restored) return results;
+  const std::uint32_t links = operation_.isExact(type_) ? layout_.links : 1;
   Lane lane(chains);
   for (std::size_t item = 0; item < kVariedItems; ++item) {
     for (std::size_t place = 0; place < width; ++place) {
@@ -78,6 +127,9 @@ std::vector<Bits> ChainModel::variedResults() const {
 }
 
 std::vector<Bits> ChainModel::steadyResults(std::uint32_t trips) {
+  if (operation_.traits.link == Link::Restored) {
+    return {steady_.vectors.begin(), steady_.vectors.end() - layout_.width};
+  }
   const auto known = std::prev(afterTrips_.upper_bound(trips));
   std::uint32_t done = known->first;
   Lane lane = known->second;
@@ -93,27 +145,38 @@ std::vector<Bits> ChainModel::steadyResults(std::uint32_t trips) {
 
 void ChainModel::expect(std::span<const Bits> results, std::span<const Bits> wanted,
                         const std::function<double(double)>& allowance) const {
-  const bool exact = isExact(operation_, type_);
   for (std::size_t i = 0; i < wanted.size(); ++i) {
     if (results[i] == wanted[i]) continue;
-    if (exact) throw WrongResult("the bits of element", i, results[i], wanted[i]);
-    const double got = type_.decode(results[i]);
-    const double expected = type_.decode(wanted[i]);
+    if (!allowance) throw WrongResult("the bits of element", i, results[i], wanted[i]);
+    const double got = type_.decode(results[i] ^ heldSecond_);
+    const double expected = type_.decode(wanted[i] ^ heldSecond_);
     if (std::abs(got - expected) <= allowance(expected)) continue;
+    if (std::isnan(got) && std::isnan(expected)) continue;
     throw WrongResult(fmt::format("element {} is {}, not within {:.2g} of {}", i, got,
                                   allowance(expected), expected));
   }
 }
 
 void ChainModel::checkVaried(std::span<const Bits> results, Profile profile) const {
+  const Traits& traits = operation_.traits;
+  const bool isAnyNan = traits.link == Link::Restored && traits.signature(type_).result == type_ &&
+                        std::isnan(type_.decode(heldResult_));
+  if (operation_.isExact(type_) && !isAnyNan) return expect(results, variedResults(), {});
   // The reference is rounded too, and in double it has the host library's error.
-  const double ulps = operation_.traits.ulps.of(type_, profile) + (type_ == kDouble ? 1 : 0.5);
-  expect(results, variedResults(), [&](double value) { return ulps * type_.ulpAt(value); });
+  const double ulps = traits.rules.ulps.of(type_, profile) + 1;
+  const bool isLoose = ulps == kNoBound || traits.rules.scale != nullptr || heldSecond_ != 0;
+  expect(results, variedResults(), [&](double value) {
+    if (!isLoose) return ulps * static_cast<double>(type_.ulpAt(value * (1 + 0x1p-52)));
+    return (value == 0 ? 1 : std::abs(value)) * kRoughly;
+  });
 }
 
 // An inexact chain ends near the host's, at a fixed point or swinging between two values.
 void ChainModel::checkSteady(std::span<const Bits> results, std::uint32_t trips) {
-  expect(results, steadyResults(trips), [](double value) { return std::abs(value) / 16; });
+  if (operation_.isExact(type_) || operation_.traits.link == Link::Restored) {
+    return expect(results, steadyResults(trips), {});
+  }
+  expect(results, steadyResults(trips), [](double value) { return std::abs(value) * kRoughly; });
 }
 
 std::uint32_t ChainModel::checksum(std::span<const Bits> results) const {

@@ -9,7 +9,7 @@
 #include "chain_model.hpp"
 #include "metric/registration.hpp"
 #include "tables.hpp"
-#include "typed_kernel.hpp"
+#include "trial.hpp"
 
 // Turns the lines of the tables into metrics, and runs them.
 namespace clgauge::ops {
@@ -27,13 +27,13 @@ class Chains : public Fixture {
   Chains(DeviceAccess& device, const Operation& operation, const Element& type, Timing timing)
       : Fixture(device),
         operation_(operation),
-        layout_(chainLayout(device.facts(), type, operation.traits.cost, timing)),
+        layout_(chainLayout(device.facts(), type, operation.traits, timing)),
         typing_{.type = type,
                 .asUnsigned = operation.reference.wraps,
                 .width = layout_.width,
                 .half = operation.traits.half,
-                .needsFp64 = operation.traits.needsFp64,
-                .usesFloat = operation.expression.find("float") != std::string::npos},
+                .signature = operation.traits.signature(type),
+                .needs = operation.traits.needs},
         grid_(gridFor(device, timing)),
         model_(operation, type, layout_),
         inputs_(device.buffer(model_.varied().vectors.size() * type.bytes())),
@@ -42,19 +42,30 @@ class Chains : public Fixture {
     if (layout_.serial && operation.name == "add" && !type.isReal() && isIntelGpu(device.facts())) {
       throw Unsupported("Intel's compiler merges two dependent integer adds into one");
     }
-    kernel_ = build();
-    checkAccuracy();
+    if (typing_.signature.involves(kHalf) && typing_.half != HalfUse::Held &&
+        !operation.traits.emulatesHalf && halfSupport(device.facts()) == HalfSupport::Ptx) {
+      throw Unsupported("the driver has no functions of half");
+    }
+    kernel_ = build("chains");
+    Kernel trial = build("trial");
+    device.write(inputs_, type.pack(model_.varied().vectors));
+    const Conformance conformance = conformanceOf(device);
+    accuracy_ = tryAccuracy(device, trial, operation, typing_, conformance);
+    checkOneTrip(conformance.profile);
     device.write(inputs_, type.pack(model_.steady().vectors));
   }
 
   Shape shape() const override {
-    const double operations = grid_.groupSize * layout_.operations() * operation_.traits.elements;
+    const Traits& traits = operation_.traits;
+    const double operations = (traits.acrossLanes ? 1.0 / kComponents : traits.elements) *
+                              grid_.groupSize * layout_.operations();
     return {.work = layout_.serial ? layout_.links : operations,
             .maxGroups = grid_.groups,
             .maxTrips = kMostTrips,
             .label = label(),
             .groupSize = layout_.serial ? 0 : grid_.groupSize,
-            .brief = !device_.facts().isCpu()};
+            .brief = !device_.facts().isCpu(),
+            .counters = accuracy_ ? accuracy_->counters() : decltype(Shape::counters)()};
   }
 
   Events launch(const Launch& launch) override { return {start(launch, model_.steady(), 1)}; }
@@ -71,23 +82,24 @@ class Chains : public Fixture {
   std::size_t itemBytes() const { return layout_.chains * layout_.width * typing_.type.bytes(); }
 
   std::string prelude() const {
-    std::string text =
-        fmt::format("#define EXPRESSION {}\n#define EACH_CHAIN(DO)", operation_.expression);
+    std::string text = expressionMacros(operation_, typing_) + "#define EACH_CHAIN(DO)";
     for (std::uint32_t c = 1; c < layout_.chains; ++c)
       text += fmt::format(" DO({}, x{})", c - 1, c);
     text += fmt::format(" DO({}, first)\n", layout_.chains - 1);
-    return typing_.type == kLong ? text + preludeForMoreRegisters(device_) : text;
+    return typing_.type.bits == 64 && !typing_.type.isReal()
+               ? text + preludeForMoreRegisters(device_)
+               : text;
   }
 
-  Kernel build() {
+  Kernel build(const char* name) {
     return typedKernel(device_,
                        {.file = "op_chains.cl",
-                        .name = "chains",
+                        .name = name,
                         .groupSize = grid_.groupSize,
                         .defines = {{"CHAINS", layout_.chains},
                                     {"LINKS", layout_.links},
                                     {"SERIAL", layout_.serial},
-                                    {"INEXACT", !isExact(operation_, typing_.type)}},
+                                    {"INEXACT", !operation_.isExact(typing_.type)}},
                         .prelude = prelude()},
                        typing_);
   }
@@ -103,13 +115,14 @@ class Chains : public Fixture {
     return typing_.type.unpack(device_.read<std::byte>(results_, items * itemBytes()));
   }
 
-  void checkAccuracy() {
+  void checkOneTrip(Profile profile) {
     constexpr std::uint32_t kItems = ChainModel::kVariedItems;
-    device_.write(inputs_, typing_.type.pack(model_.varied().vectors));
     device_.write(results_, std::vector(kItems * itemBytes(), std::byte{0xA5}));
     DeviceContext::wait(
         {start({.groups = std::max(1U, kItems / grid_.groupSize)}, model_.varied(), kItems)});
-    model_.checkVaried(resultsOf(kItems), profileOf(device_));
+    const std::vector<Bits> results = resultsOf(kItems);
+    model_.checkVaried(results, profile);
+    model_.restoreFrom(results);
   }
 
   std::string label() const {
@@ -118,6 +131,10 @@ class Chains : public Fixture {
     const std::uint32_t chains = layout_.serial ? 1 : layout_.chains;
     std::string text =
         fmt::format("{} {} of {}", chains, chains == 1 ? "chain" : "chains", typing_.vectorName());
+    if (traits.link == Link::Restored && traits.cost == Cost::LongCall) {
+      text += fmt::format(" at {:.3g}", typing_.type.decode(model_.steady().vectors.front()));
+      if (traits.y) text += fmt::format(" and {}", *traits.y);
+    }
     if (!traits.helper.empty()) text += "; the time includes " + traits.helper;
     if (!traits.remark.empty()) text += "; " + traits.remark;
     if (traits.half == HalfUse::Storage && half == HalfSupport::Storage) {
@@ -137,30 +154,33 @@ class Chains : public Fixture {
   cl::Buffer inputs_;
   cl::Buffer results_;
   cl::Buffer sums_;
+  std::optional<Accuracy> accuracy_;
 };
 
-using Lines = std::span<const Operation>;
+using Lines = std::vector<const Operation*>;
 
 Parameters parametersOf(const Operation& line, const Element& type) {
   if (!line.traits.parameters.empty()) return line.traits.parameters;
   return {{"type", std::string(type.name)}};
 }
 
-std::string methodOf(Lines lines, Timing timing) {
-  const Traits& traits = lines.front().traits;
-  std::vector<std::string> forms;
-  for (const Operation& line : lines) {
-    const std::string form = fmt::format("`{}`", line.expression);
-    if (forms.empty() || forms.back() != form) forms.push_back(form);
-  }
-  return fmt::format(
-      "{} of {}{}.", timing == Timing::Latency ? "One chain" : "Chains",
-      traits.restoresInput ? "conversions" : fmt::to_string(fmt::join(forms, ", or for integers ")),
-      traits.helper.empty() ? "" : fmt::format("; the time includes {}", traits.helper));
+std::string methodOf(const Lines& lines, Timing timing) {
+  const Traits& traits = lines.front()->traits;
+  const bool converts = traits.parameters.size() == 2;
+  std::string forms = converts ? "conversions" : fmt::format("`{}`", lines.front()->expression);
+  const auto other = std::ranges::find_if(lines, [&](const Operation* line) {
+    return line->types.front().isReal() != lines.front()->types.front().isReal() &&
+           line->expression != lines.front()->expression;
+  });
+  if (!converts && other != lines.end())
+    forms += fmt::format(", or for integers `{}`", (*other)->expression);
+  const std::string helper = converts ? "an xor" : traits.helper;
+  return fmt::format("{} of {}{}.", timing == Timing::Latency ? "One chain" : "Chains", forms,
+                     helper.empty() ? "" : "; the time includes " + helper);
 }
 
-Metric metricOf(Lines lines, Timing timing) {
-  const Operation& first = lines.front();
+Metric metricOf(const Lines& lines, Timing timing) {
+  const Operation& first = *lines.front();
   Metric metric = throughputMetric(first.name, first.summary, __FILE__);
   if (timing == Timing::Latency) {
     metric.name = "oplatency_" + first.name;
@@ -170,14 +190,14 @@ Metric metricOf(Lines lines, Timing timing) {
     metric.measures = fmt::format("The time until a result of `op_{}` can be used.", first.name);
   }
   metric.method = methodOf(lines, timing);
-  for (const Operation& line : lines) {
-    for (const Element& type : line.types) metric.rows.push_back({parametersOf(line, type)});
+  for (const Operation* line : lines) {
+    for (const Element& type : line->types) metric.rows.push_back({parametersOf(*line, type)});
   }
   metric.make = [lines, timing](DeviceAccess& device, const RowName& row) {
-    for (const Operation& line : lines) {
-      for (const Element& type : line.types) {
-        if (parametersOf(line, type) != row.parameters) continue;
-        return std::make_unique<Chains>(device, line, type, timing);
+    for (const Operation* line : lines) {
+      for (const Element& type : line->types) {
+        if (parametersOf(*line, type) != row.parameters) continue;
+        return std::make_unique<Chains>(device, *line, type, timing);
       }
     }
     throw std::logic_error("the instruction table has no " + row.brief());
@@ -185,38 +205,39 @@ Metric metricOf(Lines lines, Timing timing) {
   return metric;
 }
 
-// An exact operation, an inexact one, a conversion and a latency.
+// An exact operation, an inexact one, a conversion, a restored call and a latency.
 void chooseSamples(Metric& metric) {
-  for (std::size_t row = 0; row < metric.rows.size(); ++row) {
-    const std::string name = RowName{metric.name, metric.rows[row].parameters}.brief();
-    for (const char* sample : {"op_xor/type:int", "op_sqrt/type:float",
-                               "op_cast/from:float/to:half", "oplatency_add/type:float"}) {
-      if (name == sample) metric.sampleRows.push_back(row);
+  constexpr std::array<std::string_view, 5> kSamples = {
+      "op_xor/type:int", "op_sqrt/type:float", "op_cast/from:float/to:half", "op_modf/type:float",
+      "oplatency_add/type:float"};
+  for (const std::string_view sample : kSamples) {
+    if (!sample.starts_with(metric.name)) continue;
+    for (std::size_t row = 0; row < metric.rows.size(); ++row) {
+      if (RowName{metric.name, metric.rows[row].parameters}.brief() == sample)
+        metric.sampleRows.push_back(row);
     }
   }
 }
 
 struct TableRegistration {
-  TableRegistration(const Table& table, Timing timing = Timing::Throughput) {
-    for (auto first = table.begin(); first != table.end();) {
-      const auto end = std::find_if(
-          first, table.end(), [&](const Operation& line) { return line.name != first->name; });
-      Metric metric = metricOf({first, end}, timing);
+  TableRegistration(const std::vector<const Table*>& tables, Timing timing) {
+    std::vector<Lines> metrics;
+    for (const Table* table : tables) {
+      for (const Operation& line : *table) {
+        if (metrics.empty() || metrics.back().front()->name != line.name) metrics.emplace_back();
+        metrics.back().push_back(&line);
+      }
+    }
+    for (const Lines& lines : metrics) {
+      Metric metric = metricOf(lines, timing);
       chooseSamples(metric);
       addToCatalogue(std::move(metric));
-      first = end;
     }
   }
 };
 
-const TableRegistration kArithmeticRows(arithmeticTable());
-const TableRegistration kLogicRows(logicTable());
-const TableRegistration kCompoundRows(compoundTable());
-const TableRegistration kNarrowingRows(narrowingTable());
-const TableRegistration kCompareRows(compareTable());
-const TableRegistration kCastsRows(castTable());
-const TableRegistration kBitsRows(bitTable());
-const TableRegistration kLatenciesRows(latencyTable(), Timing::Latency);
+const TableRegistration kThroughputRows(throughputTables(), Timing::Throughput);
+const TableRegistration kLatencyRows({&latencyTable()}, Timing::Latency);
 
 }  // namespace
 }  // namespace clgauge::ops

@@ -22,18 +22,20 @@ struct Conversion {
   // Between real types there is nothing to saturate, and OpenCL's plain cast to an integer doesn't.
   bool saturates() const { return !from.isReal() && !to.isReal() && to.bits < from.bits; }
 
-  std::string read(const std::string& bits) const {
+  std::string read(const std::string& bits) const { return read(bits, place()); }
+
+  std::string read(const std::string& bits, std::uint32_t shift) const {
     if (from == kHalf) return fmt::format("half_from({})", bits);
     if (from == kBf16) return fmt::format("AS(float, {} << 16)", bits);
     if (from == kI4) return fmt::format("(AS(int, {} << 28) >> 28)", bits);
-    return fmt::format("AS({}, TO({}, {} >> {}))", from.name, from.unsignedName(), bits, place());
+    return fmt::format("AS({}, TO({}, {} >> {}))", from.name, from.asUnsigned().name, bits, shift);
   }
 
   std::string write(const std::string& value) const {
     if (to == kHalf) return fmt::format("BITS_OF_HALF({})", value);
     if (to == kBf16) return fmt::format("bits_of_bf16({})", value);
     if (to == kI4) return fmt::format("(AS(uint, TO(int, {})) & 15u)", value);
-    return fmt::format("TO(TYPE, AS({}, {}({}, {})))", to.unsignedName(),
+    return fmt::format("TO(TYPE, AS({}, {}({}, {})))", to.asUnsigned().name,
                        saturates() ? "SATURATED" : "TO", to.name, value);
   }
 
@@ -53,21 +55,39 @@ struct Conversion {
     };
   }
 
-  Operation line(std::string name, std::string summary, const std::string& expression,
-                 const std::function<Bits(const Words&)>& compute, Draw x) const {
-    return {std::move(name),
-            std::move(summary),
-            {lane()},
-            fmt::format("({}) ^ k", expression),
-            {[compute](const Element&, const Words& v) { return compute(v) ^ v.k; }},
-            {.cost = Cost::Several,
-             .x = std::move(x),
-             .restoresInput = true,
-             .helper = "an xor",
-             .remark = involves(kBf16) || involves(kI4) ? "emulated by packing" : "",
-             .half = involves(kHalf) ? HalfUse::Storage : HalfUse::None,
-             .needsFp64 = involves(kDouble),
-             .parameters = {{"from", std::string(from.name)}, {"to", std::string(to.name)}}}};
+  Real exactResult(Real value) const {
+    return to.isReal() ? value : toInteger(value, to, Rounding::TowardsZero, saturates());
+  }
+
+  // `link` and `compute` are of the timed chain. `alone` and `exact` are of one conversion, whose
+  // operands lie in the low bits.
+  struct Forms {
+    std::string link;
+    std::function<Bits(const Words&)> compute;
+    std::string alone;
+    std::function<Real(Exact)> exact;
+  };
+
+  Operation line(std::string name, std::string summary, const Forms& forms, Draw x,
+                 const Element& scalar) const {
+    Operation made{std::move(name), std::move(summary), {lane()}, forms.alone};
+    made.reference.compute = [compute = forms.compute](const Words& v) { return compute(v) ^ v.k; };
+    made.reference.exact = [*this, exact = forms.exact](Exact v) { return exactResult(exact(v)); };
+    Traits& traits = made.traits;
+    traits.cost = Cost::Several;
+    traits.rules.ulps = kRounded;
+    traits.link = Link::Packed;
+    traits.x = std::move(x);
+    traits.helper = "an xor";
+    traits.remark = involves(kBf16) || involves(kI4) ? "emulated by packing" : "";
+    traits.packedLink = fmt::format("({}) ^ k", forms.link);
+    traits.signature = [*this, scalar](const Element&) {
+      return Signature{{from, from, from, scalar}, to, to};
+    };
+    traits.half = involves(kHalf) ? HalfUse::Storage : HalfUse::None;
+    traits.emulatesHalf = true;
+    traits.parameters = {{"from", std::string(from.name)}, {"to", std::string(to.name)}};
+    return made;
   }
 };
 
@@ -87,8 +107,10 @@ Operation cast(const Conversion& c, const Draw& values) {
     const Bits second = count == 2 ? c.result(c.value(v.x >> c.from.bits)) << c.to.bits : 0;
     return c.result(c.value(v.x)) | second;
   };
-  Operation line = c.line("cast", "Conversion; bf16 and i4 are emulated by packing", expression,
-                          compute, c.sources(values, count));
+  Operation line =
+      c.line("cast", "Conversion; bf16 and i4 are emulated by packing",
+             {expression, compute, c.write(c.read("x", 0)), [](Exact v) { return v.x; }},
+             c.sources(values, count), c.from);
   line.traits.elements = count;
   return line;
 }
@@ -98,27 +120,38 @@ struct Arithmetic {
   const char* name;
   const char* summary;
   const char* expression;
-  double (*compute)(double, double);
+  Real (*compute)(Real, Real);
 };
 
 constexpr Arithmetic kMultiply{"mul_cast", "Multiplication then narrowing, counted as one",
-                               "{1} * {2}", [](double a, double b) { return a * b; }};
+                               "{1} * {2}", [](Real a, Real b) { return a * b; }};
 constexpr Arithmetic kAddRelu{"add_relu_cast", "Addition, relu and narrowing, counted as one",
                               "RELU({0}, {1} + {2})",
-                              [](double a, double b) { return std::max(0.0, a + b); }};
+                              [](Real a, Real b) { return std::max<Real>(0, a + b); }};
 constexpr Arithmetic kSubRelu{"sub_relu_cast", "Subtraction, relu and narrowing, counted as one",
                               "RELU({0}, {1} - {2})",
-                              [](double a, double b) { return std::max(0.0, a - b); }};
+                              [](Real a, Real b) { return std::max<Real>(0, a - b); }};
 
 Operation narrowing(const Arithmetic& arithmetic, const Conversion& c, const Draw& values) {
   const auto compute = [c, exact = arithmetic.compute](const Words& v) {
-    return c.result(c.from.decode(c.from.encode(exact(c.value(v.x), c.value(v.s)))));
+    return c.result(
+        c.from.decode(c.from.encode(static_cast<double>(exact(c.value(v.x), c.value(v.s))))));
+  };
+  const auto alone = [c, exact = arithmetic.compute](Exact v) {
+    const Real value = exact(v.x, v.s);
+    return c.from.isReal() ? c.from.rounded(value) : value;
   };
   const std::string value =
       fmt::format(fmt::runtime(arithmetic.expression), c.from.name, c.read("x"), c.read("s"));
+  const std::string expression = c.write(fmt::format("(VECTOR({}))({})", c.from.name, value));
   Operation line = c.line(arithmetic.name, arithmetic.summary,
-                          c.write(fmt::format("(VECTOR({}))({})", c.from.name, value)), compute,
-                          c.sources(values));
+                          {expression, compute, expression, alone}, c.sources(values), c.from);
+  // An integer sum overflows in a vector, and is promoted in a scalar.
+  if (!c.from.isReal()) {
+    line.traits.rules.domain = [](Exact v) {
+      return std::abs(v.x) + std::abs(v.s) <= v.type->highest();
+    };
+  }
   line.traits.s = line.traits.x;
   if (c.from == kHalf) line.traits.half = HalfUse::Arithmetic;
   return line;
@@ -128,9 +161,10 @@ Operation dequantization(const Conversion& c, const Draw& values) {
   const auto compute = [c](const Words& v) {
     return c.result(kFloat.decode(kFloat.encode(c.value(v.x) * kFloat.decode(v.s))));
   };
+  const auto alone = [](Exact v) { return kFloat.rounded(kFloat.rounded(v.x) * v.s); };
+  const std::string expression = c.write(fmt::format("TO(float, {}) * AS(float, s)", c.read("x")));
   Operation line = c.line("dequant", "Scaling by a float then narrowing, counted as one",
-                          c.write(fmt::format("TO(float, {}) * AS(float, s)", c.read("x"))),
-                          compute, c.sources(values));
+                          {expression, compute, expression, alone}, c.sources(values), kFloat);
   line.traits.s = floatsBetween(0.01, 0.02);
   return line;
 }
@@ -140,10 +174,14 @@ Operation mixedMultiplyAdd() {
   const auto compute = [c](const Words& v) {
     return c.result(std::fma(c.value(v.x), c.value(v.x >> 16U), kFloat.decode(v.s)));
   };
-  Operation line =
-      c.line("mac", "The product of two halves added to a float, counted as one",
-             "AS(uint, fma(TO(float, half_from(x)), TO(float, half_from(x >> 16)), AS(float, s)))",
-             compute, c.sources(anyValue, 2));
+  const auto withFactor = [](const char* factor) {
+    return fmt::format(
+        "AS(uint, fma(TO(float, half_from(x)), TO(float, half_from({})), AS(float, s)))", factor);
+  };
+  Operation line = c.line(
+      "mac", "The product of two halves added to a float, counted as one",
+      {withFactor("x >> 16"), compute, withFactor("y"), [](Exact v) { return v.x * v.y + v.s; }},
+      c.sources(anyValue, 2), kFloat);
   line.traits.s = floatsBetween(5, 10);
   return line;
 }

@@ -2,6 +2,8 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <limits>
+#include <numbers>
 #include <span>
 #include <string>
 #include <string_view>
@@ -11,6 +13,15 @@ namespace clgauge::ops {
 
 // A value of any element type as a device holds it, in the low bits.
 using Bits = std::uint64_t;
+
+// Holds every value of every element type, with at least 11 more bits than a double.
+using Real = long double;
+static_assert(std::numeric_limits<Real>::digits >= 64);
+constexpr Real kPi = std::numbers::pi_v<Real>;
+__extension__ using Wide = __int128;
+
+enum class Rounding { Nearest, TowardsZero, Up, Down };
+Real wholeNumber(Real value, Rounding rounding);
 
 struct Element {
   enum class Kind { Signed, Unsigned, Ieee, Brain };
@@ -23,17 +34,34 @@ struct Element {
 
   std::uint32_t bytes() const { return bits / 8; }
   bool isReal() const { return kind == Kind::Ieee || kind == Kind::Brain; }
-  // The OpenCL C name of the unsigned integer of this size.
-  std::string_view unsignedName() const;
+  // The integer types of this size.
+  Element asSigned() const;
+  Element asUnsigned() const;
 
   Bits wrap(Bits value) const { return value & (~Bits{0} >> (64 - bits)); }
-  std::int64_t integer(Bits value) const;
+  Wide integer(Bits value) const;
   double decode(Bits value) const;
   // As OpenCL converts by default: a real to the nearest, an integer towards zero.
   Bits encode(double value) const;
 
-  // The distance between neighbouring reals around `value`.
-  double ulpAt(double value) const;
+  // These two lose nothing, so `value` must be one of the type's.
+  Real exact(Bits value) const;
+  Bits bitsOf(Real value) const;
+
+  // The finite extremes.
+  Real lowest() const;
+  Real highest() const;
+
+  // These are for real types.
+  int fractionBits() const {
+    return kind == Kind::Brain ? 7 : bits == 16 ? 10 : bits == 32 ? 23 : 52;
+  }
+  int highestExponent() const { return (1 << (bits - fractionBits() - 2)) - 1; }
+  Real leastNormal() const;
+  bool isSubnormal(Real value) const;
+  Real rounded(Real value, Rounding rounding = Rounding::Nearest) const;
+  // The distance between the two values of the type that are nearest to `value`.
+  Real ulpAt(Real value) const;
 
   std::vector<std::byte> pack(std::span<const Bits> values) const;
   std::vector<Bits> unpack(std::span<const std::byte> memory) const;

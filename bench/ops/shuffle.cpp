@@ -14,7 +14,7 @@ constexpr std::uint32_t kChains = 16;
 struct Route {
   const char* define;
   const char* label;
-  const char* options;
+  std::string options;
 };
 
 Route routeOn(const DeviceFacts& facts) {
@@ -23,8 +23,7 @@ Route routeOn(const DeviceFacts& facts) {
   if (facts.hasExtension("cl_intel_subgroups")) return {"BY_INTEL", "intel_sub_group_shuffle", ""};
   if (facts.hasExtension("cl_khr_subgroup_shuffle")) {
     // OpenCL C 1.2 doesn't declare it.
-    const bool second = facts.version.starts_with("OpenCL 2");
-    return {"BY_KHR", "sub_group_shuffle", second ? "-cl-std=CL2.0" : "-cl-std=CL3.0"};
+    return {"BY_KHR", "sub_group_shuffle", facts.newestLanguage()};
   }
   throw Unsupported("the device has no sub-group shuffle");
 }

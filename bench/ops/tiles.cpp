@@ -5,6 +5,7 @@
 
 #include "bench/support/pattern.hpp"
 #include "metric/registration.hpp"
+#include "results/accuracy.hpp"
 #include "tile_operations.hpp"
 #include "typed_kernel.hpp"
 
@@ -70,7 +71,10 @@ class Tiles : public Fixture {
             .maxTrips = kMostTrips,
             .label = fmt::format("{} in local memory", typing_.vectorName()),
             .groupSize = kernel_.groupSize,
-            .brief = !device_.facts().isCpu()};
+            .brief = !device_.facts().isCpu(),
+            // The whole tile is compared bit for bit.
+            .counters =
+                (typing_.type.isReal() ? Accuracy{0, 0}.counters() : decltype(Shape::counters)())};
   }
 
   Events launch(const Launch& launch) override {

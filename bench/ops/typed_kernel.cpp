@@ -20,16 +20,44 @@ void requireNearest(const DeviceAccess& device, cl_device_info property, const E
       fmt::format("the device rounds {} towards zero, which the check can't follow", type.name));
 }
 
+std::string optionsFor(const DeviceFacts& facts, Needs needs) {
+  if (needs == Needs::Nothing) return {};
+  const char* extension =
+      needs == Needs::BitOperations ? "cl_khr_extended_bit_ops" : "cl_khr_integer_dot_product";
+  if (needs != Needs::OpenClC2 && !facts.hasExtension(extension)) {
+    throw Unsupported(fmt::format("the device lacks {}", extension));
+  }
+  if (needs == Needs::OpenClC2 && facts.newestLanguage().empty()) {
+    throw Unsupported("the function needs OpenCL C 2.0 or later");
+  }
+  return facts.newestLanguage();
+}
+
 }  // namespace
 
-Profile profileOf(const DeviceAccess& device) {
-  const Answer answer = ask(clGetDeviceInfo, device.shared().device()(), CL_DEVICE_PROFILE);
-  return textOf(answer.bytes) == "EMBEDDED_PROFILE" ? Profile::Embedded : Profile::Full;
+Conformance conformanceOf(const DeviceAccess& device) {
+  cl_device_id id = device.shared().device()();
+  const bool embedded =
+      textOf(ask(clGetDeviceInfo, id, CL_DEVICE_PROFILE).bytes) == "EMBEDDED_PROFILE";
+  const auto has = [&](cl_device_info property, cl_device_fp_config feature) {
+    return (queryValue<cl_device_fp_config>(id, property) & feature) != 0;
+  };
+  // The full profile's vload_half and vstore_half keep subnormals on any device.
+  return {.profile = embedded ? Profile::Embedded : Profile::Full,
+          .hasHalfSubnormals = halfSupport(device.facts()) == HalfSupport::Extension
+                                   ? has(CL_DEVICE_HALF_FP_CONFIG, CL_FP_DENORM)
+                                   : !embedded,
+          .hasFloatSubnormals = has(CL_DEVICE_SINGLE_FP_CONFIG, CL_FP_DENORM),
+          .hasFloatInfinities = !embedded || has(CL_DEVICE_SINGLE_FP_CONFIG, CL_FP_INF_NAN)};
 }
 
 HalfSupport halfSupport(const DeviceFacts& facts) {
   if (!hasFp16(facts)) return HalfSupport::Storage;
   return facts.hasExtension("cl_khr_fp16") ? HalfSupport::Extension : HalfSupport::Ptx;
+}
+
+Element Typing::heldAs(const Element& value) const {
+  return asUnsigned || (value == kHalf && half == HalfUse::Held) ? value.asUnsigned() : value;
 }
 
 std::string Typing::vectorName() const {
@@ -39,24 +67,31 @@ std::string Typing::vectorName() const {
 Kernel typedKernel(DeviceAccess& device, KernelSpec spec, const Typing& typing) {
   const DeviceFacts& facts = device.facts();
   const Element& type = typing.type;
-  const bool usesFp16 = type == kHalf || typing.half == HalfUse::Arithmetic ||
-                        (typing.half == HalfUse::Storage && hasFp16(facts));
+  const Signature& signature = typing.signature;
+  const bool usesFp16 = typing.half == HalfUse::Held      ? false
+                        : typing.half == HalfUse::Storage ? hasFp16(facts)
+                                                          : signature.involves(kHalf);
   if (usesFp16) spec.feature = requireFp16(facts);
-  if (type == kDouble || typing.needsFp64) spec.feature = requireFp64(facts);
+  if (signature.involves(kDouble)) {
+    if (usesFp16) spec.prelude.insert(0, "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n");
+    spec.feature = requireFp64(facts);
+  }
+  spec.options = optionsFor(facts, typing.needs);
   if (usesFp16) requireNearest(device, CL_DEVICE_HALF_FP_CONFIG, kHalf);
-  if (type == kFloat || typing.usesFloat)
-    requireNearest(device, CL_DEVICE_SINGLE_FP_CONFIG, kFloat);
+  if (signature.involves(kFloat)) requireNearest(device, CL_DEVICE_SINGLE_FP_CONFIG, kFloat);
   const HalfSupport half = usesFp16 ? halfSupport(facts) : HalfSupport::Storage;
-  spec.defines.insert(spec.defines.end(),
-                      {{"TYPE", std::string(typing.asUnsigned ? type.unsignedName() : type.name)},
-                       {"UNSIGNED", std::string(type.unsignedName())},
-                       {"BITS", type.bits},
-                       {"WIDTH", typing.width},
-                       {"IS_HALF", type == kHalf},
-                       {"HOLDS_HALF", typing.half != HalfUse::None},
-                       {"HALF_SUPPORT", static_cast<std::uint64_t>(half)},
-                       {"AMD", isAmdGpu(facts)},
-                       {"NVIDIA", facts.nvidiaCapability}});
+  spec.defines.insert(spec.defines.end(), {{"TYPE", std::string(typing.heldAs(type).name)},
+                                           {"UNSIGNED", std::string(type.asUnsigned().name)},
+                                           {"SIGNED", std::string(type.asSigned().name)},
+                                           {"IS_REAL", type.isReal()},
+                                           {"BITS", type.bits},
+                                           {"WIDTH", typing.width},
+                                           {"IS_HALF", type == kHalf && usesFp16},
+                                           {"HOLDS_HALF", typing.half == HalfUse::Storage ||
+                                                              typing.half == HalfUse::Arithmetic},
+                                           {"HALF_SUPPORT", static_cast<std::uint64_t>(half)},
+                                           {"AMD", isAmdGpu(facts)},
+                                           {"NVIDIA", facts.nvidiaCapability}});
   spec.prelude += kernelFiles().at("op_types.cl");
   return device.kernel(spec);
 }

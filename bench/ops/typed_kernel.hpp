@@ -2,7 +2,7 @@
 
 #include "metric/fixture.hpp"
 #include "metric/metric.hpp"
-#include "operation.hpp"
+#include "trial_inputs.hpp"
 
 // What the workloads of the instruction table share.
 namespace clgauge::ops {
@@ -11,16 +11,18 @@ namespace clgauge::ops {
 enum class HalfSupport { Storage = 0, Extension = 1, Ptx = 2 };
 HalfSupport halfSupport(const DeviceFacts& facts);
 
-Profile profileOf(const DeviceAccess& device);
+Conformance conformanceOf(const DeviceAccess& device);
 
 struct Typing {
   Element type;
   bool asUnsigned = false;
   std::uint32_t width = 1;
   HalfUse half = HalfUse::None;
-  bool needsFp64 = false;
-  bool usesFloat = false;  // in lanes of another type
+  Signature signature = Signature::allOf(type);
+  Needs needs = Needs::Nothing;
 
+  // The type in which the kernel has such a value.
+  Element heldAs(const Element& value) const;
   // "float8".
   std::string vectorName() const;
 };

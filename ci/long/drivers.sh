@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# The default run on five drivers. No row may fail on any.
+# The default run on five drivers, where no row may fail. Then the instruction table on the two
+# newest, where only the rows of test/thorough/known_bugs.txt may.
 # Usage: ci/long/drivers.sh [DRIVER...]
 set -euo pipefail
 # shellcheck source=ci/setup.sh
@@ -30,17 +31,22 @@ default_run() {
   esac
   say "The default run on $1"
   env OCL_ICD_FILENAMES= "${settings[@]}" "$build/bench" "${flags[@]}" \
-    --benchmark_out="$build/drivers/$1.json"
+    --benchmark_out="$build/drivers/$1.json" || return
+  [[ $1 == @(pocl-7|intel) ]] || return 0
+  say "The instruction table on $1"
+  env "${settings[@]}" "CLGAUGE_TEST_VENDORS=${settings[0]#*=}" "$build/test/thorough_tests" \
+    --gtest_filter=EveryRow.OfTheInstructionTableRunsOnAnotherDriver
 }
 
-need_packages "${build_packages[@]}" pocl-opencl-icd mesa-opencl-icd oclgrind
+need_packages "${build_packages[@]}" libgtest-dev libgmock-dev pocl-opencl-icd mesa-opencl-icd oclgrind
 need_conda_packages "$conda/pocl" pocl-cpu=7.1
 need_conda_packages "$conda/intel" intel-opencl-rt
-build_bench
+configure "$build" -DCLGAUGE_TESTS=ON
+compile "$build" --target thorough_tests
 mkdir -p "$build/drivers"
 failed=()
 for driver; do default_run "$driver" || failed+=("$driver"); done
 if ((${#failed[@]} > 0)); then
-  say "The default run failed on: ${failed[*]}"
+  say "Failed on: ${failed[*]}"
   exit 1
 fi

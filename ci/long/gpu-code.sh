@@ -75,6 +75,14 @@ judge() {
     done
 }
 
+# Filters lines of `gpu_programs`. An operation's untimed kernel is in the program of its timed one.
+# NVIDIA's built-in functions come with its driver, so there only the plainest operations count.
+worth_compiling() {
+  awk -v vendor="$vendor" '$1 !~ /^op(latency)?_/ { print; next }
+    $2 == "trial" { next }
+    vendor != "nvidia" || $2 != "chains" || $1 ~ /^(oplatency_|op_(add|sub|mul|fma|xor|min|max|cast)\/)/'
+}
+
 judge_target() {
   local target=$1 spoiler="" vendor functions recipe code listing expected row complaint complaints
   vendor=$(vendor_of "$target")
@@ -82,7 +90,7 @@ judge_target() {
   mapfile -t functions < <(compgen -A function -X "!*_for_$vendor")
   recipe=$(declare -f "${functions[@]}" | sha1sum | cut -c-6)
   code=$work/code/$target-$recipe
-  listing=$("$build/test/gpu_programs/gpu_programs" "$target" "$work/programs")
+  listing=$("$build/test/gpu_programs/gpu_programs" "$target" "$work/programs" | worth_compiling)
   expected=$(lines_of expected.txt)
   judge "$listing" "$expected"
   say "$target: $(awk '!seen[$2, $3]++' <<< "$listing" | wc -l) kernels"

@@ -14,7 +14,7 @@ using testing::Not;
 TEST(Catalogue, EveryMetricRunsOnPocl) {
   const Measured run = measure(filterFor(firstRows()), {}, {"--benchmark_dry_run"});
   ASSERT_EQ(run.exitCode, 0) << run;
-  EXPECT_EQ(run.result.rows.size() + run.result.omitted.size(), catalogue().size());
+  EXPECT_EQ(run.result.rows.size() + run.result.omitted.size(), firstRows().size());
   for (const Metric& metric : catalogue()) {
     if (!metric.isLevel0()) continue;
     EXPECT_GT(run.row(RowName{metric.name, metric.rows[0].parameters}.brief()).median, 0);

@@ -84,11 +84,11 @@ TEST(DriverClaims, ATypeThatOnlyRoundsTowardsZeroIsUnsupported) {
 
 TEST(DriverClaims, OnlyTheEmbeddedProfileAllowsASquareRootFourUlpsOff) {
   for (const auto& [profile, exitCode] : {std::pair("EMBEDDED", 0), {"FULL", 1}}) {
-    const Measured run =
-        measure("op_sqrt/type:float",
-                withFaults({{kProfile, fmt::format("text:{}_PROFILE", profile)},
-                            {"REPLACE", "return EXPRESSION;"},
-                            {"WITH", "return AS(float, AS(uint, EXPRESSION) - 4u);"}}));
+    const Measured run = measure(
+        "op_sqrt/type:float",
+        withFaults({{kProfile, fmt::format("text:{}_PROFILE", profile)},
+                    {"REPLACE", "return EXPRESSION;"},
+                    {"WITH", "return x == 0.25f ? (T)(0.5f - 4 * 0x1p-25f) : EXPRESSION;"}}));
     EXPECT_EQ(run.exitCode, exitCode) << run;
     EXPECT_EQ(run.errors.find("wrong result") != std::string::npos, exitCode == 1) << run;
   }

@@ -68,7 +68,10 @@ Words sampleRows() {
 }
 
 Words firstRows() {
-  return rowsWhere([](const Metric&, std::size_t index) { return index == 0; });
+  return rowsWhere([](const Metric& metric, std::size_t index) {
+    const bool isOfTheTable = metric.file.ends_with("ops/chains.cpp");
+    return isOfTheTable ? std::ranges::count(metric.sampleRows, index) > 0 : index == 0;
+  });
 }
 
 Words allRows() {

@@ -26,7 +26,8 @@ Environment withFaults(const Environment& faults);
 // Matches exactly these brief names.
 std::string filterFor(const Words& names);
 
-// One small row of each kernel template; the first row of each metric; every row.
+// One small row of each kernel template; the first row of each metric, but only samples of the
+// instruction table's hundreds; every row.
 Words sampleRows();
 Words firstRows();
 Words allRows();

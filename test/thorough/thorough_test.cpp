@@ -1,5 +1,9 @@
 #include <gmock/gmock.h>
 
+#include <set>
+
+#include "common/text.hpp"
+#include "results/row_name.hpp"
 #include "support/every_check.hpp"
 
 // Too slow, or in need of too much, for the everyday suite. .ci/run and ci/long.sh run these.
@@ -21,6 +25,30 @@ std::pair<Measured, std::string> underOclgrind(const Words& rows, Environment fa
   return {std::move(run), readFile(log)};
 }
 
+// A row may fail only for a wrong result, and only if known_bugs.txt lists it for this driver.
+void expectOnlyKnownBugs(const Measured& run) {
+  ASSERT_TRUE(run.result.complete) << run;
+  std::set<std::string> known;
+  bool isThisDriver = false;
+  for (const std::string& line :
+       split(readFile(CLGAUGE_SOURCE_DIR "/test/thorough/known_bugs.txt"), '\n')) {
+    if (line.starts_with("driver ")) {
+      isThisDriver = std::ranges::any_of(split(line, ' '), [&](const std::string& version) {
+        return run.result.fact("driver_version").starts_with(version);
+      });
+    } else if (isThisDriver && line.starts_with("op_")) {
+      known.insert(line.substr(0, line.find(' ')));
+    }
+  }
+  for (const Omission& row : run.result.omitted) {
+    if (row.status != OmissionStatus::Failed) continue;
+    EXPECT_TRUE(row.code == ReasonCode::WrongResult &&
+                known.contains(std::string(briefName(row.name))))
+        << row.name << ": " << row.reason;
+  }
+  EXPECT_EQ(run.exitCode, run.result.anyRowFailed() ? 1 : 0) << run;
+}
+
 TEST(Oclgrind, FindsNoRaceAndNoStrayAccessInAnyTemplate) {
   const auto [run, findings] = underOclgrind(sampleRows());
   EXPECT_EQ(run.exitCode, 0) << run;
@@ -37,8 +65,17 @@ TEST(Oclgrind, WouldFindAMissingBarrier) {
 
 TEST(EveryRow, RunsOnPocl) {
   const Measured run = measure("all", {}, {"--benchmark_dry_run", "--max_memory=1100M"});
-  EXPECT_EQ(run.exitCode, 0) << run;
+  expectOnlyKnownBugs(run);
   EXPECT_EQ(run.result.rows.size() + run.result.omitted.size(), inAll(allRows()).size());
+}
+
+// ci/long/drivers.sh names the driver.
+TEST(EveryRow, OfTheInstructionTableRunsOnAnotherDriver) {
+  const char* vendors = std::getenv("CLGAUGE_TEST_VENDORS");
+  if (vendors == nullptr) GTEST_SKIP() << "CLGAUGE_TEST_VENDORS names no driver";
+  const Measured run = measure("^op_", {{"OCL_ICD_VENDORS", vendors}}, {"--benchmark_dry_run"});
+  expectOnlyKnownBugs(run);
+  EXPECT_GT(run.result.rows.size(), 700U);
 }
 
 TEST(EveryRow, CatchesWorkThatWasNotDone) {
