@@ -116,6 +116,8 @@ std::vector<ChainForm> dotForms(const DeviceFacts& facts, const ChainForm& form)
   std::vector<ChainForm> forms;
   if (facts.hasExtension("cl_khr_integer_dot_product")) {
     forms.push_back(ifItBuilds(written(scalar, "dot_4x8packed", kKhrDot)));
+    // From OpenCL 3.1 on, the language may have it in place of the extension.
+    if (facts.versionNumber() >= 310) forms.back().options = facts.newestLanguage();
   } else if (facts.hasExtension("cl_arm_integer_dot_product_accumulate_int8")) {
     forms.push_back(ifItBuilds(written(scalar, "arm_dot_acc", "ARM_DOT")));
   }

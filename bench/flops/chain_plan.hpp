@@ -26,6 +26,7 @@ struct ChainForm {
   std::uint32_t rises = 1;
   bool ownAddend = false;    // the addend is in a register of its own, and not the factor's
   bool mayNotBuild = false;  // some drivers lack its function, and another form stands in
+  std::string options;       // for the compiler
 
   std::uint32_t lanes() const { return chains * width; }
   std::uint32_t countPerTrip() const { return 2 * rises - links; }

@@ -84,7 +84,8 @@ class MultiplyAdd : public Fixture {
                            .name = "multiply_add",
                            .groupSize = grid_.groupSize,
                            .defines = plan_.defines(form),
-                           .feature = feature_});
+                           .feature = feature_,
+                           .options = form.options});
   }
 
   bool builds(const ChainForm& form) {

@@ -57,12 +57,23 @@ Answer askOfAKernel(cl_device_id id, unsigned query, std::size_t size) {
 
 }  // namespace
 
+Answer withTextsJoined(const Answer& pointers) {
+  Answer joined{.error = pointers.error};
+  for (const char* text : valuesOf<const char*>(pointers.bytes)) {
+    if (text != nullptr) joined.bytes += fmt::format("{} ", text);
+  }
+  return joined;
+}
+
 Listing listProperties(const PropertyTable& table, const PropertySource& source) {
   Listing listing;
   for (const PropertyGroup& group : table) {
     if (!provides(source, group.needs)) continue;
     for (const Property& property : group.properties) {
-      if (provides(source, property.needs)) listing.push_back(read(group.title, property, source));
+      if (!provides(source, property.needs)) continue;
+      ListedProperty listed = read(group.title, property, source);
+      if (!property.addedLater || listed.error != errorName(CL_INVALID_VALUE))
+        listing.push_back(std::move(listed));
     }
   }
   return listing;
@@ -80,13 +91,13 @@ Listing listPlatform(const Platform& platform) {
 
 Listing listDevice(const Device& device) {
   const auto askIt = [&](unsigned query, std::size_t size) {
-    return query == kKernelGroupMultiple ? askOfAKernel(device.id, query, size)
-                                         : ask(clGetDeviceInfo, device.id, query, size);
+    if (query == kKernelGroupMultiple) return askOfAKernel(device.id, query, size);
+    const Answer answer = ask(clGetDeviceInfo, device.id, query, size);
+    return query == kSpirvInstructionSets || query == kSpirvExtensions ? withTextsJoined(answer)
+                                                                       : answer;
   };
   const DeviceFacts& facts = device.facts;
   Listing listing = listProperties(deviceProperties(), {facts.version, facts.extensions, askIt});
-  // A CPU's peaks need a measured clock.
-  if (facts.isCpu()) return listing;
   const Listing rest = listHardware(facts, readHardware(device));
   listing.insert(listing.end(), rest.begin(), rest.end());
   return listing;

@@ -28,6 +28,9 @@ struct PropertySource {
 };
 
 // The properties of `table` that the source's version and extensions define.
+// For an answer that is an array of pointers to texts.
+Answer withTextsJoined(const Answer& pointers);
+
 Listing listProperties(const PropertyTable& table, const PropertySource& source);
 
 Listing listPlatform(const Platform& platform);

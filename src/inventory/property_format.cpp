@@ -151,14 +151,20 @@ PropertyFormat choices(std::size_t elementSize, const Names& names) {
 }
 
 PropertyFormat flags(const std::string& prefix, const std::vector<std::string>& names) {
+  Names byBit;
+  for (const std::string& name : names) byBit.emplace(byBit.size(), name);
+  return sparseFlags(prefix, byBit);
+}
+
+PropertyFormat sparseFlags(const std::string& prefix, const Names& names) {
   return fromNumber(kUlong, [=](std::uint64_t bits) {
     std::vector<std::string> full;
     std::vector<std::string> brief;
     for (std::size_t bit = 0; bit < 64; ++bit) {
       const std::uint64_t mask = std::uint64_t{1} << bit;
       if ((bits & mask) == 0) continue;
-      brief.push_back(bit < names.size() ? names[bit] : inHexadecimal(mask));
-      full.push_back(bit < names.size() ? prefix + names[bit] : brief.back());
+      brief.push_back(names.contains(bit) ? names.at(bit) : inHexadecimal(mask));
+      full.push_back(names.contains(bit) ? prefix + names.at(bit) : brief.back());
     }
     return PropertyValue{full, joined(brief)};
   });

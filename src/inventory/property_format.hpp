@@ -48,6 +48,7 @@ PropertyFormat choice(const Names& names);
 PropertyFormat choices(std::size_t elementSize, const Names& names);
 // `names` start at bit 0, and each follows `prefix`.
 PropertyFormat flags(const std::string& prefix, const std::vector<std::string>& names);
+PropertyFormat sparseFlags(const std::string& prefix, const Names& names);  // by bit
 PropertyFormat booleans(const std::vector<std::string>& names);  // lists those that are true
 
 PropertyFormat uuid();

@@ -5,6 +5,8 @@ namespace {
 
 using namespace formats;
 
+constexpr bool kAddedLater = true;
+
 const auto kText = text();
 const auto kWords = words(' ');
 const auto kKernelNames = words(';');
@@ -89,6 +91,26 @@ const auto kUnifiedMemory = flags("CL_UNIFIED_SHARED_MEMORY_",
                                   {"ACCESS_INTEL", "ATOMIC_ACCESS_INTEL", "CONCURRENT_ACCESS_INTEL",
                                    "CONCURRENT_ATOMIC_ACCESS_INTEL"});
 const auto kIntelFeatures = flags("CL_DEVICE_FEATURE_FLAG_", {"DP4A_INTEL", "DPAS_INTEL"});
+const auto kFloatAtomics = sparseFlags("CL_DEVICE_", {{0, "GLOBAL_FP_ATOMIC_LOAD_STORE_EXT"},
+                                                      {1, "GLOBAL_FP_ATOMIC_ADD_EXT"},
+                                                      {2, "GLOBAL_FP_ATOMIC_MIN_MAX_EXT"},
+                                                      {16, "LOCAL_FP_ATOMIC_LOAD_STORE_EXT"},
+                                                      {17, "LOCAL_FP_ATOMIC_ADD_EXT"},
+                                                      {18, "LOCAL_FP_ATOMIC_MIN_MAX_EXT"}});
+const auto kKernelClocks =
+    flags("CL_DEVICE_KERNEL_CLOCK_SCOPE_", {"DEVICE_KHR", "WORK_GROUP_KHR", "SUB_GROUP_KHR"});
+const auto kPlatformCommandBuffers =
+    flags("CL_COMMAND_BUFFER_PLATFORM_",
+          {"UNIVERSAL_SYNC_KHR", "REMAP_QUEUES_KHR", "AUTOMATIC_REMAP_KHR"});
+const auto kArmScheduling =
+    flags("CL_DEVICE_SCHEDULING_",
+          {"KERNEL_BATCHING_ARM", "WORKGROUP_BATCH_SIZE_ARM", "WORKGROUP_BATCH_SIZE_MODIFIER_ARM",
+           "DEFERRED_FLUSH_ARM", "REGISTER_ALLOCATION_ARM", "WARP_THROTTLING_ARM",
+           "COMPUTE_UNIT_BATCH_QUEUE_SIZE_ARM", "COMPUTE_UNIT_LIMIT_ARM"});
+const auto kArmTermination =
+    flags("CL_DEVICE_CONTROLLED_TERMINATION_", {"SUCCESS_ARM", "FAILURE_ARM", "QUERY_ARM"});
+const auto kMask = hexadecimal(8);
+const auto kMasks = numbers(8);
 const auto kDotForms =
     booleans({"signed", "unsigned", "mixed_signedness", "accumulating_saturating_signed",
               "accumulating_saturating_unsigned", "accumulating_saturating_mixed_signedness"});
@@ -115,6 +137,10 @@ const PropertyTable& platformProperties() {
             "cl_khr_external_semaphore"},
            {"CL_PLATFORM_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR", 0x2038, kSemaphoreHandles,
             "cl_khr_external_semaphore"},
+           {"CL_PLATFORM_UNLOADABLE_KHR", 0x0921, kBool, "cl_khr_icd_unloadable"},
+           {"CL_PLATFORM_COMMAND_BUFFER_CAPABILITIES_KHR", 0x0908, kPlatformCommandBuffers,
+            "cl_khr_command_buffer_multi_device"},
+           {"CL_PLATFORM_SVM_TYPE_CAPABILITIES_KHR", 0x0909, kMasks, "cl_khr_unified_svm"},
            {"CL_PLATFORM_EXTENSIONS", 0x0904, kWords},
            {"CL_PLATFORM_EXTENSIONS_WITH_VERSION", 0x0907, kVersioned,
             "3.0 cl_khr_extended_versioning"},
@@ -138,11 +164,11 @@ const PropertyTable& deviceProperties() {
            {"CL_DEVICE_NUMERIC_VERSION", 0x105E, kVersion, "3.0 cl_khr_extended_versioning"},
            {"CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED", 0x1072, kText, "3.0"},
            {"CL_DEVICE_AVAILABLE", 0x1027, kBool},
-           {"CL_DEVICE_UUID_KHR", 0x106A, kUuid, "cl_khr_device_uuid"},
-           {"CL_DRIVER_UUID_KHR", 0x106B, kUuid, "cl_khr_device_uuid"},
-           {"CL_DEVICE_LUID_VALID_KHR", 0x106C, kBool, "cl_khr_device_uuid"},
-           {"CL_DEVICE_LUID_KHR", 0x106D, kLuid, "cl_khr_device_uuid"},
-           {"CL_DEVICE_NODE_MASK_KHR", 0x106E, kId, "cl_khr_device_uuid"},
+           {"CL_DEVICE_UUID_KHR", 0x106A, kUuid, "3.1 cl_khr_device_uuid"},
+           {"CL_DRIVER_UUID_KHR", 0x106B, kUuid, "3.1 cl_khr_device_uuid"},
+           {"CL_DEVICE_LUID_VALID_KHR", 0x106C, kBool, "3.1 cl_khr_device_uuid"},
+           {"CL_DEVICE_LUID_KHR", 0x106D, kLuid, "3.1 cl_khr_device_uuid"},
+           {"CL_DEVICE_NODE_MASK_KHR", 0x106E, kId, "3.1 cl_khr_device_uuid"},
            {"CL_DEVICE_PCI_BUS_INFO_KHR", 0x410F, kPciAddress, "cl_khr_pci_bus_info"},
        }},
       {"Compute units and work-groups",
@@ -153,6 +179,7 @@ const PropertyTable& deviceProperties() {
            {"CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS", 0x1003, kUint},
            {"CL_DEVICE_MAX_WORK_ITEM_SIZES", 0x1005, kSizes},
            {"CL_DEVICE_MAX_WORK_GROUP_SIZE", 0x1004, kSize},
+           {"CL_DEVICE_MAX_WORK_GROUP_SIZES", 0x1005, kSizes, "3.1"},
            {"CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE", 0x1067, kSize, "3.0"},
            {"CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE", kKernelGroupMultiple, kSize, "1.1"},
            {"CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT", 0x1065, kBool, "3.0"},
@@ -190,7 +217,7 @@ const PropertyTable& deviceProperties() {
            {"CL_DEVICE_DOUBLE_FP_CONFIG", 0x1032, kFloatingPoint, "1.2 cl_khr_fp64 cl_amd_fp64"},
        }},
       {"Integer dot products",
-       "cl_khr_integer_dot_product",
+       "3.1 cl_khr_integer_dot_product",
        {
            {"CL_DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES_KHR", 0x1073, kDotInputs},
            {"CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT_KHR", 0x1074, kDotForms},
@@ -219,6 +246,9 @@ const PropertyTable& deviceProperties() {
            {"CL_DEVICE_MIN_DATA_TYPE_ALIGN_SIZE", 0x101A, kBytes32},
            {"CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT", 0x1069, kBool, "3.0"},
            {"CL_DEVICE_SVM_CAPABILITIES", 0x1053, kSharedMemory, "2.0"},
+           {"CL_DEVICE_SVM_TYPE_CAPABILITIES_KHR", 0x1077, kMasks, "cl_khr_unified_svm"},
+           {"CL_DEVICE_EXTERNAL_MEMORY_IMPORT_ASSUME_LINEAR_IMAGES_HANDLE_TYPES_KHR", 0x2052,
+            kMemoryHandles, "cl_khr_external_memory", kAddedLater},
            {"CL_DEVICE_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR", 0x204F, kMemoryHandles,
             "cl_khr_external_memory"},
        }},
@@ -239,6 +269,12 @@ const PropertyTable& deviceProperties() {
            {"CL_DEVICE_PREFERRED_PLATFORM_ATOMIC_ALIGNMENT", 0x1058, kBytes32, "2.0"},
            {"CL_DEVICE_PREFERRED_GLOBAL_ATOMIC_ALIGNMENT", 0x1059, kBytes32, "2.0"},
            {"CL_DEVICE_PREFERRED_LOCAL_ATOMIC_ALIGNMENT", 0x105A, kBytes32, "2.0"},
+           {"CL_DEVICE_HALF_FP_ATOMIC_CAPABILITIES_EXT", 0x4233, kFloatAtomics,
+            "cl_ext_float_atomics"},
+           {"CL_DEVICE_SINGLE_FP_ATOMIC_CAPABILITIES_EXT", 0x4231, kFloatAtomics,
+            "cl_ext_float_atomics"},
+           {"CL_DEVICE_DOUBLE_FP_ATOMIC_CAPABILITIES_EXT", 0x4232, kFloatAtomics,
+            "cl_ext_float_atomics"},
            {"CL_DEVICE_MAX_ATOMIC_COUNTERS_EXT", 0x4032, kUint,
             "cl_ext_atomic_counters_32 cl_ext_atomic_counters_64"},
        }},
@@ -275,6 +311,8 @@ const PropertyTable& deviceProperties() {
        "",
        {
            {"CL_DEVICE_PROFILING_TIMER_RESOLUTION", 0x1025, kNanoseconds},
+           {"CL_DEVICE_KERNEL_CLOCK_CAPABILITIES_KHR", 0x1076, kKernelClocks,
+            "cl_khr_kernel_clock"},
            {"CL_DEVICE_QUEUE_PROPERTIES", 0x102A, kQueue},
            {"CL_DEVICE_QUEUE_ON_HOST_PROPERTIES", 0x102A, kQueue, "2.0"},
            {"CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES", 0x104E, kQueue, "2.0"},
@@ -298,6 +336,10 @@ const PropertyTable& deviceProperties() {
        {
            {"CL_DEVICE_COMMAND_BUFFER_CAPABILITIES_KHR", 0x12A9, kCommandBuffers},
            {"CL_DEVICE_COMMAND_BUFFER_REQUIRED_QUEUE_PROPERTIES_KHR", 0x12AA, kQueue},
+           {"CL_DEVICE_COMMAND_BUFFER_SUPPORTED_QUEUE_PROPERTIES_KHR", 0x129A, kQueue, "",
+            kAddedLater},
+           {"CL_DEVICE_COMMAND_BUFFER_NUM_SYNC_DEVICES_KHR", 0x12AB, kUint,
+            "cl_khr_command_buffer_multi_device"},
            {"CL_DEVICE_MUTABLE_DISPATCH_CAPABILITIES_KHR", 0x12B0, kMutableDispatch,
             "cl_khr_command_buffer_mutable_dispatch"},
        }},
@@ -318,6 +360,10 @@ const PropertyTable& deviceProperties() {
             "cl_ext_cxx_for_opencl"},
            {"CL_DEVICE_IL_VERSION", 0x105B, kWords, "2.1 cl_khr_il_program"},
            {"CL_DEVICE_ILS_WITH_VERSION", 0x1061, kVersioned, "3.0 cl_khr_extended_versioning"},
+           {"CL_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS_KHR", kSpirvInstructionSets, kWords,
+            "3.1 cl_khr_spirv_queries"},
+           {"CL_DEVICE_SPIRV_EXTENSIONS_KHR", kSpirvExtensions, kWords, "3.1 cl_khr_spirv_queries"},
+           {"CL_DEVICE_SPIRV_CAPABILITIES_KHR", 0x12BB, kUints, "3.1 cl_khr_spirv_queries"},
            {"CL_DEVICE_SPIR_VERSIONS", 0x40E0, kWords, "cl_khr_spir"},
            {"CL_DEVICE_BUILT_IN_KERNELS", 0x103F, kKernelNames, "1.2"},
            {"CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION", 0x1062, kVersioned,
@@ -392,6 +438,26 @@ const PropertyTable& deviceProperties() {
            {"CL_DEVICE_AVC_ME_VERSION_INTEL", 0x410B, kUint},
            {"CL_DEVICE_AVC_ME_SUPPORTS_TEXTURE_SAMPLER_USE_INTEL", 0x410C, kBool},
            {"CL_DEVICE_AVC_ME_SUPPORTS_PREEMPTION_INTEL", 0x410D, kBool},
+       }},
+      {"Arm",
+       "",
+       {
+           {"CL_DEVICE_COMPUTE_UNITS_BITFIELD_ARM", 0x40BF, kMask, "cl_arm_core_id", kAddedLater},
+           {"CL_DEVICE_JOB_SLOTS_ARM", 0x41E0, kId, "cl_arm_job_slot_selection"},
+           {"CL_DEVICE_SCHEDULING_CONTROLS_CAPABILITIES_ARM", 0x41E4, kArmScheduling,
+            "cl_arm_scheduling_controls"},
+           {"CL_DEVICE_SUPPORTED_REGISTER_ALLOCATIONS_ARM", 0x41EB, kUints,
+            "cl_arm_scheduling_controls", kAddedLater},
+           {"CL_DEVICE_MAX_WARP_COUNT_ARM", 0x41EA, kUint, "cl_arm_scheduling_controls",
+            kAddedLater},
+           {"CL_DEVICE_CONTROLLED_TERMINATION_CAPABILITIES_ARM", 0x41EE, kArmTermination,
+            "cl_arm_controlled_kernel_termination"},
+       }},
+      {"Qualcomm",
+       "cl_qcom_ext_host_ptr",
+       {
+           {"CL_DEVICE_EXT_MEM_PADDING_IN_BYTES_QCOM", 0x40A0, kBytes},
+           {"CL_DEVICE_PAGE_SIZE_QCOM", 0x40A1, kBytes},
        }},
       {"Extensions",
        "",

@@ -13,6 +13,7 @@ struct Property {
   const PropertyFormat& format;
   // OpenCL versions and extensions, separated by blanks, any of which brings the property.
   std::string_view needs;
+  bool addedLater = false;  // to its extension, so a driver that refuses it is not at fault
 };
 
 struct PropertyGroup {
@@ -25,6 +26,9 @@ using PropertyTable = std::vector<PropertyGroup>;
 
 // Listed with a device's properties, but asked of a kernel that was built for it.
 constexpr unsigned kKernelGroupMultiple = 0x11B3;
+// A driver answers these with pointers to its own texts. Their formats take those texts, joined.
+constexpr unsigned kSpirvInstructionSets = 0x12B9;
+constexpr unsigned kSpirvExtensions = 0x12BA;
 
 const PropertyTable& platformProperties();
 const PropertyTable& deviceProperties();

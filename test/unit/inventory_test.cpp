@@ -6,6 +6,7 @@
 #include <random>
 
 #include "common/text.hpp"
+#include "device/reported.hpp"
 
 namespace clgauge::test {
 namespace {
@@ -80,6 +81,50 @@ TEST(Inventory, DecodesVendorAnswersAndShowsFailuresInPlace) {
   EXPECT_EQ(lines["CL_DEVICE_TOPOLOGY_AMD"], "0000:c1:00.1");
   EXPECT_EQ(lines["CL_DEVICE_PCI_BUS_INFO_KHR"], "0001:3b:02.0");
   EXPECT_EQ(lines["CL_DEVICE_QUEUE_FAMILY_PROPERTIES_INTEL"], "ccs (4)");
+}
+
+TEST(Inventory, ListsWhatOpenCl31MadeCoreAndTheNewerExtensions) {
+  const std::array<const char*, 3> texts = {"SPV_KHR_a", nullptr, "SPV_KHR_b"};
+  const Answers answers = {{0x4231, bytesOf<std::uint64_t>(0x20009)},
+                           {0x1073, bytesOf<std::uint64_t>(1)},
+                           {kSpirvExtensions, withTextsJoined({bytesOf(texts)}).bytes}};
+  auto lines =
+      shown(deviceWith("OpenCL 3.1 ", "cl_ext_float_atomics cl_khr_command_buffer", answers));
+  EXPECT_EQ(lines["CL_DEVICE_SINGLE_FP_ATOMIC_CAPABILITIES_EXT"],
+            "GLOBAL_FP_ATOMIC_LOAD_STORE_EXT, 0x8, LOCAL_FP_ATOMIC_ADD_EXT");
+  EXPECT_EQ(lines["CL_DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES_KHR"], "4x8BIT_PACKED_KHR");
+  EXPECT_EQ(lines["CL_DEVICE_SPIRV_EXTENSIONS_KHR"], "SPV_KHR_a, SPV_KHR_b");
+  EXPECT_TRUE(lines.contains("CL_DEVICE_UUID_KHR"));
+  EXPECT_FALSE(lines.contains("CL_DEVICE_COMMAND_BUFFER_SUPPORTED_QUEUE_PROPERTIES_KHR"));
+  EXPECT_FALSE(shown(deviceWith("OpenCL 3.0 ", "", answers)).contains("CL_DEVICE_UUID_KHR"));
+}
+
+DeviceFacts factsOfVersion(const std::string& version, const std::string& extensions = "",
+                           unsigned subGroups = 0) {
+  const Answers answers = {{0x102F, "OpenCL " + version + " Acme"},
+                           {0x1030, extensions},
+                           {0x105C, bytesOf(subGroups)},
+                           {0x106A, std::string(16, 'a')}};
+  DeviceFacts facts;
+  readDeviceFacts({deviceWith("", "", answers).ask}, facts);
+  return facts;
+}
+
+TEST(Features, AreFoundTheWayEachVersionReportsThem) {
+  for (const char* version : {"1.2", "2.0", "3.0"}) {
+    EXPECT_FALSE(factsOfVersion(version).hasSubGroups) << version;
+    EXPECT_TRUE(factsOfVersion(version, "cl_khr_subgroups").hasSubGroups) << version;
+    EXPECT_FALSE(factsOfVersion(version).hasExtension("cl_khr_subgroup_shuffle")) << version;
+  }
+  EXPECT_TRUE(factsOfVersion("2.1").hasSubGroups);
+  EXPECT_TRUE(factsOfVersion("3.0", "", 32).hasSubGroups);
+  const DeviceFacts newest = factsOfVersion("3.1");
+  EXPECT_TRUE(newest.hasSubGroups && newest.hasExtension("cl_khr_integer_dot_product"));
+  EXPECT_FALSE(newest.hasExtension("cl_khr_fp16"));
+  EXPECT_EQ(newest.uuid, "61616161-6161-6161-6161-616161616161");
+  EXPECT_EQ(newest.newestLanguage(), "-cl-std=CL3.1");
+  EXPECT_EQ(factsOfVersion("2.2").newestLanguage(), "-cl-std=CL2.0");
+  EXPECT_EQ(factsOfVersion("1.2").newestLanguage(), "");
 }
 
 TEST(Inventory, RefusesAnAbsurdSize) {
