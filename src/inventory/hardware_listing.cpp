@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "peaks/gpu_model.hpp"
+#include "peaks/memory_peaks.hpp"
 #include "peaks/peaks.hpp"
 
 namespace clgauge {
@@ -36,7 +37,9 @@ void addPeaks(const DeviceFacts& facts, const HardwareFacts& hardware, Listing& 
   const Architecture architecture = gpuModelOf(facts, hardware).known();
   addText("PEAK_ARCHITECTURE", std::string(architecture.name));
   addText("PEAK_RATES_FROM", std::string(architecture.source));
-  addText("PEAK_MISSING_BECAUSE", whyNoArithmeticPeak(facts, hardware));
+  // A CPU's other peaks need a measured clock.
+  addText("PEAK_MISSING_BECAUSE", facts.isCpu() ? whyNoCpuMemoryPeak(facts, hardware)
+                                                : whyNoArithmeticPeak(facts, hardware));
   for (const auto& [name, resource] : kListedPeaks) {
     const auto peak = peakOf(resource, facts, hardware, std::nullopt);
     if (!peak) continue;

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "measure/clock_probe.hpp"
+#include "peaks/memory_peaks.hpp"
 #include "peaks/peaks.hpp"
 #include "results/peak_excess.hpp"
 #include "results/windows.hpp"
@@ -64,6 +65,10 @@ void DeviceMonitor::readClockFromSensors(ClockProbe& probe) {
 
 void DeviceMonitor::describe(Context& context) const {
   if (!facts_.isCpu()) addHealth(context, telemetry_.health());
+  if (facts_.isCpu()) {
+    const std::string why = whyNoCpuMemoryPeak(facts_, hardware_);
+    if (!why.empty()) context["no_memory_peak_because"] = why;
+  }
   if (startingClockMhz_) context["measured_clock_mhz"] = fmt::format("{:.0f}", *startingClockMhz_);
   if (const auto units = trustedComputeUnits(facts_, hardware_)) {
     context["compute_units"] = std::to_string(*units);

@@ -51,7 +51,8 @@ HardwareFacts readVendorFacts(const DeviceQuery& device, const DeviceFacts& fact
 
 HardwareFacts readHardware(const Device& device) {
   const DeviceFacts& facts = device.facts;
-  if (facts.isCpu()) return {.cpu = readHostCpu(threadsOfThisProcess())};
+  if (facts.isCpu())
+    return {.cpu = readHostCpu(threadsOfThisProcess()), .hostMemory = readHostMemory()};
   const DriverCall call("reading the device's hardware facts");
   HardwareFacts hardware = readVendorFacts(queryOf(device.id), facts);
   hardware.pci = readPciCard(facts.pciAddress);

@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "common/text.hpp"
 #include "peaks/gpu_model.hpp"
 
 namespace clgauge {
@@ -50,9 +51,33 @@ std::optional<Peak> linkPeak(std::string_view origin, PcieLink link, PeakKind ki
               fmt::format("{}: PCIe {} x{}", origin, link.generation, link.width)};
 }
 
+// It judges nothing, since a process may have too few cores to fill the channels.
+Peak cpuMemoryPeak(const HostMemory& memory) {
+  return {8.0 * memory.channels * memory.megatransfers / 1e3, PeakKind::Estimated,
+          fmt::format("SMBIOS: {}{} at {} MT/s", memory.channelsAreNamed ? "" : "up to ",
+                      counted(memory.channels, "channel"), memory.megatransfers),
+          0};
+}
+
 }  // namespace
 
+std::string whyNoCpuMemoryPeak(const DeviceFacts& facts, const HardwareFacts& hardware) {
+  // A third of the largest working set, which could then be read faster than the memory allows.
+  constexpr std::uint64_t kMostCache = kGiB;
+  if (facts.simulated) return "the device is a simulator";
+  if (hardware.cpu.virtualMachine) return "a virtual machine hides its memory's channels and speed";
+  if (hardware.hostMemory.channels == 0)
+    return "the machine doesn't tell its memory's channels and speed";
+  if (hardware.hostMemory.lastCacheBytes > kMostCache)
+    return "the caches hold much of any working set";
+  return {};
+}
+
 std::optional<Peak> globalMemoryPeak(const DeviceFacts& facts, const HardwareFacts& hardware) {
+  if (facts.isCpu()) {
+    if (!whyNoCpuMemoryPeak(facts, hardware).empty()) return std::nullopt;
+    return cpuMemoryPeak(hardware.hostMemory);
+  }
   const GpuModel model = gpuModelOf(facts, hardware);
   if (usesHostMemory(facts, model)) return std::nullopt;
   auto peak = wholeCardsPeak(hardware, model);

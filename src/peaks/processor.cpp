@@ -14,38 +14,45 @@ struct CpuCore {
   unsigned lastModel;
   unsigned fmaUnits;
   unsigned fmaBits;
+  // What its L1 cache moves in a cycle.
+  unsigned loadBytes;
+  unsigned loadBytesWithAvx512;
+  unsigned storeBytes;
 };
 
 constexpr std::string_view kAmd = "AuthenticAMD";
 constexpr std::string_view kIntel = "GenuineIntel";
 constexpr std::string_view kArm = "0x41";
 
-// Left out because the model doesn't settle it: Skylake-SP and Cascade Lake, which have one or
-// two AVX-512 units by price, and Intel's mixes of large and small cores.
+// Skylake-SP and Cascade Lake have one or two AVX-512 units by price, so their model gives no
+// arithmetic rate. Intel's mixes of large and small cores are left out.
 constexpr CpuCore kCpuCores[] = {
-    {kAmd, 0x17, 0x00, 0x2F, 2, 128},  // Zen, Zen+
-    {kAmd, 0x17, 0x30, 0xAF, 2, 256},  // Zen 2
-    {kAmd, 0x19, 0x00, 0xAF, 2, 256},  // Zen 3; Zen 4, which takes two turns for 512 bits
-    {kAmd, 0x1A, 0x00, 0x1F, 2, 512},  // Zen 5 servers
-    {kAmd, 0x1A, 0x20, 0x2F, 2, 256},  // Zen 5 laptops
-    {kAmd, 0x1A, 0x40, 0x4F, 2, 512},  // Zen 5 desktops
-    {kIntel, 6, 0x3C, 0x3D, 2, 256},   // Haswell, Broadwell
-    {kIntel, 6, 0x3F, 0x3F, 2, 256},   // Haswell servers
-    {kIntel, 6, 0x45, 0x47, 2, 256},   // Haswell, Broadwell
-    {kIntel, 6, 0x4E, 0x4F, 2, 256},   // Skylake laptops, Broadwell servers
-    {kIntel, 6, 0x5E, 0x5E, 2, 256},   // Skylake desktops
-    {kIntel, 6, 0x6A, 0x6A, 2, 512},   // Ice Lake servers
-    {kIntel, 6, 0x7D, 0x7E, 2, 256},   // Ice Lake laptops
-    {kIntel, 6, 0x8C, 0x8E, 2, 256},   // Tiger Lake, Kaby Lake
-    {kIntel, 6, 0x8F, 0x8F, 2, 512},   // Sapphire Rapids
-    {kIntel, 6, 0x9E, 0x9E, 2, 256},   // Kaby Lake, Coffee Lake
-    {kIntel, 6, 0xA5, 0xA7, 2, 256},   // Comet Lake, Rocket Lake
-    {kIntel, 6, 0xAD, 0xAE, 2, 512},   // Granite Rapids
-    {kIntel, 6, 0xCF, 0xCF, 2, 512},   // Emerald Rapids
-    {kArm, 0, 0xD0C, 0xD0C, 2, 128},   // Neoverse N1
-    {kArm, 0, 0xD40, 0xD40, 4, 128},   // Neoverse V1
-    {kArm, 0, 0xD49, 0xD49, 2, 128},   // Neoverse N2
-    {kArm, 0, 0xD4F, 0xD4F, 4, 128},   // Neoverse V2
+    {kAmd, 0x17, 0x00, 0x2F, 2, 128, 32, 32, 16},   // Zen, Zen+
+    {kAmd, 0x17, 0x30, 0xAF, 2, 256, 64, 64, 32},   // Zen 2
+    {kAmd, 0x19, 0x00, 0xAF, 2, 256, 64, 64, 32},   // Zen 3; Zen 4, with two turns for 512 bits
+    {kAmd, 0x1A, 0x00, 0x1F, 2, 512, 64, 128, 64},  // Zen 5 servers
+    {kAmd, 0x1A, 0x20, 0x2F, 2, 256, 64, 64, 64},   // Zen 5 laptops
+    {kAmd, 0x1A, 0x40, 0x4F, 2, 512, 64, 128, 64},  // Zen 5 desktops
+    {kIntel, 6, 0x3C, 0x3D, 2, 256, 64, 64, 32},    // Haswell, Broadwell
+    {kIntel, 6, 0x3F, 0x3F, 2, 256, 64, 64, 32},    // Haswell servers
+    {kIntel, 6, 0x45, 0x47, 2, 256, 64, 64, 32},    // Haswell, Broadwell
+    {kIntel, 6, 0x4E, 0x4F, 2, 256, 64, 64, 32},    // Skylake laptops, Broadwell servers
+    {kIntel, 6, 0x55, 0x55, 0, 512, 64, 128, 64},   // Skylake servers, Cascade Lake
+    {kIntel, 6, 0x5E, 0x5E, 2, 256, 64, 64, 32},    // Skylake desktops
+    {kIntel, 6, 0x6A, 0x6A, 2, 512, 64, 128, 64},   // Ice Lake servers
+    {kIntel, 6, 0x7D, 0x7E, 2, 256, 64, 128, 64},   // Ice Lake laptops
+    {kIntel, 6, 0x8C, 0x8D, 2, 256, 64, 128, 64},   // Tiger Lake
+    {kIntel, 6, 0x8E, 0x8E, 2, 256, 64, 64, 32},    // Kaby Lake
+    {kIntel, 6, 0x8F, 0x8F, 2, 512, 96, 128, 64},   // Sapphire Rapids
+    {kIntel, 6, 0x9E, 0x9E, 2, 256, 64, 64, 32},    // Kaby Lake, Coffee Lake
+    {kIntel, 6, 0xA5, 0xA6, 2, 256, 64, 64, 32},    // Comet Lake
+    {kIntel, 6, 0xA7, 0xA7, 2, 256, 64, 128, 64},   // Rocket Lake
+    {kIntel, 6, 0xAD, 0xAE, 2, 512, 96, 128, 64},   // Granite Rapids
+    {kIntel, 6, 0xCF, 0xCF, 2, 512, 96, 128, 64},   // Emerald Rapids
+    {kArm, 0, 0xD0C, 0xD0C, 2, 128, 32, 32, 32},    // Neoverse N1
+    {kArm, 0, 0xD40, 0xD40, 4, 128, 64, 64, 32},    // Neoverse V1, with SVE's loads
+    {kArm, 0, 0xD49, 0xD49, 2, 128, 48, 48, 32},    // Neoverse N2
+    {kArm, 0, 0xD4F, 0xD4F, 4, 128, 48, 48, 32},    // Neoverse V2
 };
 
 UnitRates ratesOf(const HostCpu& cpu) {
@@ -55,7 +62,10 @@ UnitRates ratesOf(const HostCpu& cpu) {
     if (!matches || !cpu.hasFma) continue;
     // A hypervisor may withhold AVX-512.
     const unsigned bits = core.fmaUnits * std::min(core.fmaBits, cpu.hasAvx512 ? 512U : 256U);
-    return {.fp32Lanes = bits / 32, .fp64Lanes = bits / 64};
+    return {.fp32Lanes = bits / 32,
+            .fp64Lanes = bits / 64,
+            .localBytes = cpu.hasAvx512 ? core.loadBytesWithAvx512 : core.loadBytes,
+            .localWriteBytes = core.storeBytes};
   }
   return {};
 }

@@ -20,8 +20,9 @@ double shareOfPeak(double value, const Unit& unit, const Peak& peak) {
 std::string remarkOn(const Headline& headline, const Result& result) {
   const Row* row = result.findRow(headline.row);
   if (row != nullptr && row->mayFitCache) return "may come from cache";
-  if (row != nullptr && row->cycles && headline.unit == row->unit) {
-    return fmt::format("{:.0f} cycles", *row->cycles);
+  if (row != nullptr && row->cycles && headline.unit == row->unit &&
+      (!headline.derived || headline.value == row->median)) {
+    return fmt::format("{:.{}f} cycles", *row->cycles, *row->cycles < 3 ? 2 : 0);
   }
   if (headline.derived && !headline.row.empty()) {
     if (row != nullptr && hasWindows(*row)) return "median window";
@@ -29,7 +30,9 @@ std::string remarkOn(const Headline& headline, const Result& result) {
   }
   if (headline.unit.quantity == Quantity::Time) return "lower is better";
   if (!headline.unit.isRate()) return "";
-  return traitsOf(result.metrics, headline.key).passMark != 0 ? "no peak known" : "no peak applies";
+  const MetricTraits& traits = traitsOf(result.metrics, headline.key);
+  if (traits.crossesBus && result.fact("device_type") == "CPU") return "a CPU has no bus";
+  return traits.passMark != 0 ? "no peak known" : "no peak applies";
 }
 
 std::string barOf(double share, const Style& style) {

@@ -145,7 +145,8 @@ void Session::add(const std::string& name, Json entries) {
   if (!row) return reject("its figure is not a finite number");
   if (request_.spec) {
     const auto cycles = cyclesPerSecondOf({.context = result().context, .rows = {*row}}, name);
-    if (auto peak = request_.spec->peakFor(RowName::parse(name), device_.name, row->unit, cycles))
+    if (auto peak = request_.spec->peakFor(RowName::parse(name), device_.name, row->unit, cycles,
+                                           device_.isCpu()))
       row->peak = std::move(peak);
   }
   const auto excess = holdAgainstPeak(*row);

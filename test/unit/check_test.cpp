@@ -159,6 +159,23 @@ TEST(Check, SaysWhatItCouldNotJudge) {
                                         HasSubstr("no peak is known for tex_readbw")));
 }
 
+TEST(Check, SaysOnceHowToGiveACpusMemoryAPeakAndNeverJudgesByIt) {
+  Result result = resultOf({{"gmem_readbw", 20}, {"gmem_writebw", 20}, {"bspeed_download", 9}});
+  result.context["device_type"] = "CPU";
+  result.context["clgauge_format"] = "1";
+  result.context["no_memory_peak_because"] = "it is hidden";
+  completeFromCatalogue(catalogue(), result);
+  EXPECT_THAT(
+      checked({result}).notes,
+      testing::Contains(testing::AllOf(HasSubstr("gmem_readbw, gmem_writebw, because it is hidden"),
+                                       HasSubstr("global_memory,N,GB/s"))));
+  EXPECT_THAT(checked({result}).notes, testing::Each(testing::Not(HasSubstr("bspeed"))));
+  for (Row& row : result.rows) row.peak = Peak{400, PeakKind::Estimated, "SMBIOS", 0};
+  for (Headline& headline : result.summary) headline.peak = result.rows[0].peak;
+  EXPECT_THAT(findingsOf(checked({result})), testing::Each(testing::Not(HasSubstr("below_peak"))));
+  EXPECT_EQ(checked({result}).judged.againstPeaks, 0U);
+}
+
 TEST(Check, FailsALowFigureThoughItMayComeFromCache) {
   Result slow = resultOf({{"gmem_readbw", 300, units::kGBps, 3352}});
   slow.rows[0].mayFitCache = true;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include "peaks/memory_peaks.hpp"
 #include "support/posed_device.hpp"
 #include "vendors/products.hpp"
 
@@ -303,13 +304,90 @@ TEST(Peaks, ANewIntelArchitectureGoesByItsSubGroups) {
 TEST(Peaks, ACpuCountsCoresAndTheVectorsThatItMayUse) {
   expectPeak(zen3(), Fp32, 192, Estimated);
   expectPeak(zen3(), Fp64, 96, Estimated);
-  EXPECT_FALSE(zen3().peak(GlobalMemory) || zen3().peak(LocalMemory) || zen3().peak(Bus));
+  EXPECT_FALSE(zen3().peak(GlobalMemory) || zen3().peak(Bus));
   EXPECT_FALSE(zen3().peak(Fp16) || zen3().peak(Int32) || zen3().peak(MatrixFp16));
   Machine xeon = host({"GenuineIntel", 6, 0x8F, true, true, false, 112, 16, 8});
   expectPeak(xeon, Fp32, 1536, Estimated);
   EXPECT_EQ(xeon.units(), 8U);
   xeon.hardware.cpu.hasAvx512 = false;
   expectPeak(xeon, Fp32, 768, Estimated);
+}
+
+TEST(Peaks, ACpusLocalMemoryIsItsFirstCache) {
+  expectPeak(zen3(), LocalMemory, 384, Estimated);
+  expectPeak(zen3(), LocalMemoryWrites, 192, Estimated);
+  Machine xeon = host({"GenuineIntel", 6, 0x8F, true, true, false, 112, 16, 8});
+  expectPeak(xeon, LocalMemory, 3072, Estimated);
+  xeon.hardware.cpu.hasAvx512 = false;
+  expectPeak(xeon, LocalMemory, 2304, Estimated);
+  const Machine cascadeLake = host({"GenuineIntel", 6, 0x55, true, true, false, 8, 8, 4});
+  expectPeak(cascadeLake, LocalMemoryWrites, 768, Estimated);
+  EXPECT_FALSE(cascadeLake.peak(Fp32));
+}
+
+using SlotNames = std::vector<std::pair<std::string, std::string>>;
+
+// A machine with a module in each of these slots, and one empty slot. `odd` changes every module.
+Machine withModules(const SlotNames& slots, const std::string& odd = "RANK=2",
+                    const std::string& cache = "32768K") {
+  const TemporaryFolder root;
+  std::string record =
+      "I:123\nE:MEMORY_DEVICE_99_PRESENT=0\nE:MEMORY_DEVICE_99_LOCATOR=ChannelZ\nE:MEMORY_DEVICE_"
+      "\n";
+  for (std::size_t slot = 0; slot < slots.size(); ++slot) {
+    for (const std::string& field :
+         Words{"LOCATOR=" + slots[slot].first, "BANK_LOCATOR=" + slots[slot].second,
+               "FORM_FACTOR=DIMM", "DATA_WIDTH=64", "SPEED_MTS=3600", "CONFIGURED_SPEED_MTS=3200",
+               odd}) {
+      record += fmt::format("E:MEMORY_DEVICE_{}_{}\n", slot, field);
+    }
+  }
+  writeFile(root.path() / "run/udev/data/+dmi:id", record);
+  for (const int thread : {0, 1, 2, 3}) {
+    const auto folder =
+        root.path() / fmt::format("sys/devices/system/cpu/cpu{}/cache/index3", thread);
+    writeFile(folder / "size", cache + "\n");
+    writeFile(folder / "shared_cpu_list", thread < 2 ? "0-1\n" : "2-3\n");
+  }
+  Machine machine = zen3();
+  machine.hardware.cpu.virtualMachine = false;
+  machine.hardware.hostMemory = readHostMemory(root.path());
+  return machine;
+}
+
+TEST(Peaks, ACpusMemoryCountsTheChannelsThatHaveAModule) {
+  const std::vector<SlotNames> twoChannels = {
+      {{"DIMM 0", "P0 CHANNEL A"}, {"DIMM 1", "P0 CHANNEL A"}, {"DIMM 1", "P0 CHANNEL B"}},
+      {{"ChannelA-DIMM0", "BANK 0"}, {"ChannelA-DIMM1", "BANK 1"}, {"ChannelB-DIMM0", "BANK 2"}},
+      {{"Controller0-ChannelA-DIMM0", "BANK 0"}, {"Controller1-ChannelA-DIMM0", "BANK 0"}},
+      {{"P1-DIMMA1", "P0_Node0_Channel0_Dimm0"},
+       {"P1-DIMMA2", "P0_Node0_Channel0_Dimm1"},
+       {"P2-DIMMA1", "P1_Node1_Channel0_Dimm0"}},
+      {{"DIMM 0", "CHANNEL A"}, {"DIMM 0", "CHANNEL A"}},
+      {{"DIMM_A1", ""}, {"DIMM_A2", ""}}};
+  for (const SlotNames& slots : twoChannels) {
+    SCOPED_TRACE(slots.front().first + slots.front().second);
+    expectPeak(withModules(slots), GlobalMemory, 51.2, Estimated);
+  }
+  expectPeak(withModules(twoChannels[0], "CONFIGURED_SPEED_MTS=1800"), GlobalMemory, 57.6,
+             Estimated);
+  EXPECT_FALSE(withModules(twoChannels[0]).peak(Bus));
+}
+
+TEST(Peaks, ACpusMemoryHasNoPeakWhereOneCouldBeTooLow) {
+  const SlotNames slots = {{"A1", ""}, {"A2", ""}};
+  std::vector<Machine> machines = {withModules(slots),
+                                   withModules({}),
+                                   withModules({{"DIMM 0", ""}}),
+                                   withModules(slots, "FORM_FACTOR=Row Of Chips"),
+                                   withModules(slots, "CONFIGURED_SPEED_MTS=1"),
+                                   withModules(slots, "RANK=2", "589824K")};
+  ASSERT_TRUE(machines[0].peak(GlobalMemory));
+  machines[0].hardware.cpu.virtualMachine = true;
+  for (const Machine& machine : machines) {
+    EXPECT_FALSE(machine.peak(GlobalMemory));
+    EXPECT_NE(whyNoCpuMemoryPeak(machine.facts, machine.hardware), "");
+  }
 }
 
 TEST(Peaks, ACpusPeakDoesNotFollowAClockThatIsHeldDown) {

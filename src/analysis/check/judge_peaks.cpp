@@ -29,7 +29,8 @@ struct Figure {
   std::optional<Peak> peak;
   std::optional<double> passMark;  // as MetricTraits::passMark
 
-  bool canBeJudged() const { return peak && passMark > 0; }
+  bool canBeJudged() const { return peak && passMark > 0 && !isOnlyShown(); }
+  bool isOnlyShown() const { return peak && peak->passMark == 0; }
   bool mayFitCache() const { return row != nullptr && row->mayFitCache; }
   // A cache can only raise a figure, so a low one counts whatever its working set.
   bool isLow() const { return canBeJudged() && margin() < 1; }
@@ -68,6 +69,7 @@ class PeakJudge {
     for (const auto& [sentence, keys] : unjudged_) {
       judgement_.notes.push_back(fmt::format(fmt::runtime(sentence), fmt::join(keys, ", ")));
     }
+    if (!withoutMemoryPeak_.empty()) explainMissingMemoryPeak();
     if (rules_.peaks && !usedTable_) reportUnusedTable(*rules_.peaks);
   }
 
@@ -76,7 +78,7 @@ class PeakJudge {
                              const std::optional<Peak>& inFile) {
     if (!rules_.peaks) return inFile;
     const auto given = rules_.peaks->peakFor(RowName::parse(row), result_.fact("device_name"), unit,
-                                             cyclesPerSecondOf(result_, row));
+                                             cyclesPerSecondOf(result_, row), onCpu_);
     usedTable_ = usedTable_ || given;
     return given ? given : inFile;
   }
@@ -102,7 +104,7 @@ class PeakJudge {
                   &row,
                   peakOf(row.name, row.unit, row.peak),
                   traitsOf(result_.metrics, name).passMarkOf(name)};
-    if (row.peak && row.peak->kind != PeakKind::User) {
+    if (row.peak && row.peak->kind != PeakKind::User && row.peak->passMark != 0) {
       allowFor(*row.peak, figure);
     } else {
       figure.capMark(kUnpackedRow);
@@ -181,8 +183,15 @@ class PeakJudge {
       unjudged_["may come from cache, so a good figure proves nothing: {}"].push_back(key);
     } else if (traits.passMark == 0) {
       return;
+    } else if (!first.peak && onCpu_ && traits.limitedByMemory) {
+      withoutMemoryPeak_.push_back(key);
+    } else if (first.isOnlyShown()) {
+      unjudged_
+          ["a process may have too few cores to reach its memory's peak, so that does not judge "
+           "{}; --expect can set a bar"]
+              .push_back(key);
     } else if (!first.peak) {
-      if (first.unit.isRate())
+      if (first.unit.isRate() && !(onCpu_ && traits.crossesBus))
         unjudged_["no peak is known for {}; --spec or --expect can set a bar"].push_back(key);
     } else if (!first.passMark) {
       unjudged_
@@ -191,6 +200,14 @@ class PeakJudge {
     } else {
       unjudged_["the run has no row of {} that is meant to come near the peak"].push_back(key);
     }
+  }
+
+  void explainMissingMemoryPeak() {
+    const std::string why = printable(result_.fact("no_memory_peak_because"));
+    judgement_.notes.push_back(fmt::format(
+        "no peak is known for {}{}{}. To give it, pass --spec a file with the lines "
+        "'metric,peak,unit' and 'global_memory,N,GB/s', where N is channels x MT/s x 0.008",
+        fmt::join(withoutMemoryPeak_, ", "), why.empty() ? "" : ", because ", why));
   }
 
   void reportUnusedTable(const SpecTable& table) {
@@ -208,6 +225,7 @@ class PeakJudge {
   bool onCpu_;
   std::map<std::string, std::vector<Figure>> figures_;  // by key of the summary; a headline first
   std::map<std::string_view, std::vector<std::string>> unjudged_;  // keys, by the note's sentence
+  std::vector<std::string> withoutMemoryPeak_;
   bool usedTable_ = false;
 };
 
