@@ -4,17 +4,19 @@
 
 #include "common/units.hpp"
 
-// The working sets that the latency and bandwidth curves share.
 namespace clgauge {
 
-// Two an octave.
-inline std::vector<std::uint64_t> cacheSweepSizes() {
+// Two an octave, between two powers of two.
+inline std::vector<std::uint64_t> sweepSizes(std::uint64_t first, std::uint64_t last) {
   std::vector<std::uint64_t> sizes;
-  for (std::uint64_t bytes = 4 * kKiB; bytes < kGiB; bytes *= 2) {
+  for (std::uint64_t bytes = first; bytes < last; bytes *= 2) {
     sizes.insert(sizes.end(), {bytes, bytes / 2 * 3});
   }
-  sizes.push_back(kGiB);
+  sizes.push_back(last);
   return sizes;
 }
+
+// The working sets that the latency and bandwidth curves share.
+inline std::vector<std::uint64_t> cacheSweepSizes() { return sweepSizes(4 * kKiB, kGiB); }
 
 }  // namespace clgauge

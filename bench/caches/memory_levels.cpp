@@ -12,6 +12,8 @@ namespace {
 constexpr double kFlat = 1.2;
 // A smaller step between plateaus is a TLB's reach, or the far part of one cache.
 constexpr double kLeastStep = 1.6;
+// Straight code is prefetched, so its steps are smaller.
+constexpr double kLeastFetchStep = 1.3;
 // A slope that spans a wider range of sizes may hide a level.
 constexpr std::uint64_t kWidestSlope = 8;
 // A step that comes later can't be told from the cost of walking page tables.
@@ -33,19 +35,25 @@ Curve undisturbed(const Curve& latency) {
   return kept;
 }
 
-bool stepsUp(const Curve& level, double next, bool isCpu) {
-  if (isCpu && valueOf(level.front()) > kSlowestCpuCache) return false;
-  return next >= kLeastStep * valueOf(level.back());
-}
+// What tells one level from the next.
+struct Steps {
+  double least = kLeastStep;
+  bool ofCpuMemory = false;
+
+  bool risesFrom(const Curve& level, double next) const {
+    if (ofCpuMemory && valueOf(level.front()) > kSlowestCpuCache) return false;
+    return next >= least * valueOf(level.back());
+  }
+};
 
 // The points that lie in a flat run of three, split wherever they step up.
-std::vector<Curve> plateausOf(const Curve& latency, bool isCpu) {
+std::vector<Curve> plateausOf(const Curve& latency, const Steps& steps) {
   std::vector<Curve> plateaus;
   for (std::size_t first = 0, taken = 0; first + 3 <= latency.size(); ++first) {
     const auto [low, high] = std::minmax(
         {valueOf(latency[first]), valueOf(latency[first + 1]), valueOf(latency[first + 2])});
     if (high > kFlat * low) continue;
-    if (plateaus.empty() || stepsUp(plateaus.back(), low, isCpu)) plateaus.emplace_back();
+    if (plateaus.empty() || steps.risesFrom(plateaus.back(), low)) plateaus.emplace_back();
     for (taken = std::max(taken, first); taken < first + 3; ++taken) {
       plateaus.back().push_back(latency[taken]);
     }
@@ -99,11 +107,9 @@ std::size_t cachesAmong(const std::vector<Curve>& plateaus, std::uint64_t smalle
   return caches;
 }
 
-}  // namespace
-
-std::vector<Headline> memoryLevels(const Curve& latency, const Curve& bandwidth, bool isCpu) {
+std::vector<Headline> levelsOf(const Curve& latency, const Curve& bandwidth, const Steps& steps) {
   const Curve steady = undisturbed(latency);
-  const std::vector<Curve> plateaus = plateausOf(steady, isCpu);
+  const std::vector<Curve> plateaus = plateausOf(steady, steps);
   if (plateaus.empty()) return {};
 
   std::vector<Headline> figures;
@@ -123,6 +129,27 @@ std::vector<Headline> memoryLevels(const Curve& latency, const Curve& bandwidth,
   }
   if (reachesMemory(bandwidth)) figures.push_back(figureAt("dram_readbw", *bandwidth.back().row));
   return figures;
+}
+
+std::vector<Headline> withPrefix(const std::string& prefix, std::vector<Headline> figures) {
+  for (Headline& figure : figures) figure.key = fmt::format("{}_{}", prefix, figure.key);
+  return figures;
+}
+
+}  // namespace
+
+std::vector<Headline> memoryLevels(const Curve& latency, const Curve& bandwidth, bool isCpu) {
+  return levelsOf(latency, bandwidth, {.ofCpuMemory = isCpu});
+}
+
+std::vector<Headline> ownCacheLevels(const std::string& prefix, const Curve& latency, bool isCpu) {
+  // A CPU has no such caches, and the cost of its image functions would blur those that it has.
+  if (isCpu) return {};
+  return withPrefix(prefix, levelsOf(latency, {}, {}));
+}
+
+std::vector<Headline> instructionCacheLevels(const Curve& time) {
+  return withPrefix("icache", levelsOf(time, {}, {.least = kLeastFetchStep}));
 }
 
 }  // namespace clgauge

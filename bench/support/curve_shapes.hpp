@@ -16,4 +16,14 @@ std::vector<Headline> ridgeFigures(const Result& result, const std::string& metr
 std::vector<Headline> bankFigures(const Result& result, const std::string& metric,
                                   const std::vector<std::uint64_t>& values);
 
+// Of a time against `ways`: `METRIC_width`, up to which the time grows in proportion, and past
+// which it grows no more.
+std::vector<Headline> widthFigures(const Result& result, const std::string& metric,
+                                   const std::vector<std::uint64_t>& values);
+
+// Of a time against `items`: `METRIC_per_item`, the slope over the upper half of the sweep. Nothing
+// unless the time grows.
+std::vector<Headline> perItemFigures(const Result& result, const std::string& metric,
+                                     const std::vector<std::uint64_t>& values);
+
 }  // namespace clgauge

@@ -9,6 +9,13 @@ const Feature* requireFp64(const DeviceFacts& facts) {
   return &fp64;
 }
 
+const Feature* requireLongAtomics(const DeviceFacts& facts) {
+  static const Feature atomics{"64-bit atomics", "cl_khr_int64_base_atomics",
+                               "kernel void probe(global ulong* x) { atom_cmpxchg(x, 0ul, 1ul); }"};
+  if (!facts.hasExtension(atomics.extension)) throw Unsupported("the device has no 64-bit atomics");
+  return &atomics;
+}
+
 const Feature* requireImages(const DeviceFacts& facts) {
   static const Feature images{"images", "",
                               "kernel void probe(read_only image2d_t from, write_only image2d_t to)"

@@ -6,6 +6,7 @@
 namespace clgauge {
 
 const Feature* requireFp64(const DeviceFacts& facts);
+const Feature* requireLongAtomics(const DeviceFacts& facts);
 const Feature* requireImages(const DeviceFacts& facts);
 
 }  // namespace clgauge

@@ -22,6 +22,7 @@ constexpr auto kFamilies = std::to_array<FamilyName>({
     {Family::Transfers, "transfers", "Transfers and copies"},
     {Family::Arithmetic, "arithmetic", "Peak arithmetic"},
     {Family::Memory, "memory", "Memory and caches"},
+    {Family::Execution, "execution", "Barriers, branches, code and sub-groups"},
     {Family::Api, "api", "What the driver's calls cost"},
     {Family::Instructions, "instructions", "Single instructions"},
     {Family::Applications, "applications", "Small applications"},

@@ -16,6 +16,9 @@ constexpr std::string_view kOwnCacheLevels = "own_cache_levels";
 constexpr std::string_view kDivergence = "divergence";
 // A sweep over the size of a work-group, with `METRIC_per_item` under it.
 constexpr std::string_view kGroupSizes = "group_sizes";
+// Bars on one scale with the other metrics of this kind whose names have the same first word, over
+// `WORD_size`.
+constexpr std::string_view kSharedBars = "shared_bars";
 // A sweep over arithmetic intensity, under the roofs `METRIC_memory_roof` and
 // `METRIC_compute_roof`, which meet at `METRIC_ridge`.
 constexpr std::string_view kRoofs = "roofs";

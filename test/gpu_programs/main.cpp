@@ -32,7 +32,8 @@ DeviceFacts poseAs(const std::string& target) {
   facts.hasFp64 = target != "dg2";
   if (target.starts_with("gfx")) {
     facts.vendorId = kAmdVendor;
-    facts.extensions = "cl_khr_fp16";
+    facts.version = "OpenCL 2.0";
+    facts.extensions = "cl_khr_fp16 cl_khr_subgroups";
     facts.maxGroupSize = 256;
     facts.hasImages = !target.starts_with("gfx94");
   } else if (target.starts_with("sm_")) {
@@ -45,6 +46,8 @@ DeviceFacts poseAs(const std::string& target) {
     facts.hasImages = target != "pvc";
     if (target == "pvc") idle_driver::subGroupSizes = {16, 32};
   }
+  facts.extensions += " cl_khr_int64_base_atomics";
+  facts.hasSubGroups = facts.nvidiaCapability == 0;
   return facts;
 }
 

@@ -82,6 +82,14 @@ Run posedMemorySystem(double speed, const Context& facts) {
     add(fmt::format("bspeed_download/bytes:{}/pinned:1", kibibytes * kKiB),
         50.0 * kibibytes / (kibibytes + 256), units::kGBps);
   }
+  for (int ways = 1; ways <= 128; ways *= 2) {
+    result.rows.push_back(posedRow(fmt::format("divergence/ways:{}", ways),
+                                   1500 * std::min(ways, 32) / speed, units::kNanoseconds));
+  }
+  for (const char* name : {"subgroup_reduce", "subgroup_scan", "subgroup_broadcast"}) {
+    result.rows.push_back(posedRow(name, 20 / speed, units::kNanoseconds));
+  }
+  addDerived(result, "subgroup_size", 32, units::kItems, "subgroup_reduce");
   addDerived(result, "bspeed_download_latency", 5.25, units::kMicroseconds,
              "bspeed_download/bytes:1024/pinned:1");
   addDerived(result, "bspeed_download_half_size", 256, units::kKibibytes,

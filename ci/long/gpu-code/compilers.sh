@@ -53,6 +53,7 @@ compile_for_intel() {
 prelude_for_nvidia() {
   cat << 'END'
 #pragma OPENCL EXTENSION cl_khr_fp16 : enable
+#define atom_cmpxchg __sync_val_compare_and_swap
 #define native_sin __nvvm_sin_approx_f
 #define native_cos __nvvm_cos_approx_f
 #define native_exp2 __nvvm_ex2_approx_f

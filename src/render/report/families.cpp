@@ -5,9 +5,11 @@
 
 #include "common/text.hpp"
 #include "render/report/chapters.hpp"
+#include "render/report/curve_readings.hpp"
 #include "render/report/measure_bars.hpp"
 #include "render/report/sweep_cards.hpp"
 #include "render/report/wording.hpp"
+#include "results/chart_kinds.hpp"
 #include "results/row_name.hpp"
 
 namespace clgauge {
@@ -21,6 +23,17 @@ struct Group {
   std::string metric;
   std::vector<const Measure*> rows;  // of one unit
 };
+
+// The first word of its name, if the metric shares a card with others.
+std::string sharedCardOf(const Review& review, const std::string& metric) {
+  const bool shares = traitsOf(review.metrics, metric).chart == charts::kSharedBars;
+  return shares ? metric.substr(0, metric.find('_')) : "";
+}
+
+bool belongsIn(const Review& review, const Group& group, const std::string& metric) {
+  const std::string shared = sharedCardOf(review, metric);
+  return shared.empty() ? group.metric == metric : sharedCardOf(review, group.metric) == shared;
+}
 
 // Whether the headlines' section has shown all of it.
 bool isShownAlready(const Review& review, const Group& group) {
@@ -43,7 +56,7 @@ std::vector<Group> groupsOf(const Review& review, const std::vector<Sweep>& swee
     const std::string metric = RowName::parse(row.key).metric;
     if (isOwnKernel(review, metric)) continue;
     if (curves.contains(metric) || traitsOf(review.metrics, metric).isInstruction()) continue;
-    if (groups.empty() || groups.back().metric != metric ||
+    if (groups.empty() || !belongsIn(review, groups.back(), metric) ||
         groups.back().rows.back()->unit != row.unit ||
         groups.back().rows.size() == kMostRowsOfCard) {
       groups.push_back({metric});
@@ -73,7 +86,26 @@ Html coverageOf(const Review& review, const Group& group) {
               shares.size() > 1 ? "at least " : "", percent(*shares.begin()));
 }
 
+Html sharedCard(const Review& review, const Group& group, const std::string& word) {
+  std::vector<Bar> bars;
+  for (const Measure* row : group.rows)
+    addBars(review, *row, html("{} ", keyOf(std::string(briefName(row->key)))), bars);
+  Html sizes;
+  const auto size = std::ranges::find(review.headlines, word + "_size", &Measure::key);
+  for (const RunGroup& setup : review.setups) {
+    if (size == review.headlines.end() || !size->figures[setup.index]) continue;
+    sizes +=
+        html(R"(<p class="readings">{} Each is over {} {}.</p>)",
+             review.setups.size() > 1 ? setup.caption() : Html(),
+             fmt::format("{}", size->figures[setup.index]->value), std::string(size->unit.name));
+  }
+  return card(keyOf(word), directionOf(group.rows.front()->unit), "One operation of each kind.",
+              draw(bars) + sizes);
+}
+
 Html cardOf(const Review& review, const Group& group) {
+  if (const std::string word = sharedCardOf(review, group.metric); !word.empty())
+    return sharedCard(review, group, word);
   std::vector<Bar> bars;
   for (const Measure* row : group.rows) {
     const std::string_view parameters = briefName(row->key).substr(group.metric.size());
@@ -110,8 +142,9 @@ std::vector<Section> familyChapters(const Review& review) {
   std::map<std::string, Html> cardsByFamily;
   for (const Sweep& sweep : sweeps) {
     if (isMemoryCurve(review, sweep.metric) || isOwnKernel(review, sweep.metric)) continue;
-    cardsByFamily[review.noteOn(sweep.metric).family] +=
-        sweepCards(review, sweep, review.setups, headlineUnder(review, sweep));
+    const Annotator readings = executionReadings(review, sweep);
+    cardsByFamily[review.noteOn(sweep.metric).family] += sweepCards(
+        review, sweep, review.setups, readings ? readings : headlineUnder(review, sweep));
   }
   for (const Group& group : groupsOf(review, sweeps)) {
     cardsByFamily[review.noteOn(group.metric).family] += cardOf(review, group);

@@ -5,75 +5,15 @@
 #include "analysis/figures/instruction_grid.hpp"
 #include "render/html/ink.hpp"
 #include "render/report/chapters.hpp"
-#include "render/report/sweep_cards.hpp"
+#include "render/report/curve_readings.hpp"
 #include "render/report/wording.hpp"
 #include "results/chart_kinds.hpp"
 
 namespace clgauge {
 namespace {
 
-// What one set-up's curve says: marks for the plot, and figures for under it.
-struct Reading {
-  Plot marks;
-  Html figures;
-
-  void add(const std::string& term, const std::string& text) {
-    figures += html("<div><dt>{}</dt><dd>{}</dd></div>", term, text);
-  }
-};
-
-struct CurvePoint {
-  double x = 0;
-  double y = 0;
-};
-
-struct Derived {
-  double value = 0;
-  std::string text;
-  std::string row;
-};
-
-// One set-up's side of a sweep.
-struct Subject {
-  const Review& review;
-  const Sweep& sweep;
-  const RunGroup& setup;
-
-  std::optional<Derived> derived(const std::string& key) const {
-    for (const Measure& measure : review.headlines) {
-      const auto& figure = measure.figures[setup.index];
-      if (measure.key != key || !figure) continue;
-      const double scale = measure.unit.quantity == Quantity::Bytes ? measure.unit.scale : 1;
-      return Derived{figure->value * scale, quantity(figure->value, measure.unit), figure->readAt};
-    }
-    return std::nullopt;
-  }
-
-  // By rising parameter, whatever the series.
-  std::vector<CurvePoint> points() const {
-    std::vector<CurvePoint> all;
-    for (const Sweep::Series& series : sweep.series) {
-      for (const auto& [at, row] : series.steps) {
-        const auto& figure = row->figures[setup.index];
-        if (figure && figure->value > 0 && at > 0) all.push_back({at, figure->value});
-      }
-    }
-    std::stable_sort(all.begin(), all.end(), [](auto one, auto other) { return one.x < other.x; });
-    return all;
-  }
-
-  const Sweep::Step* stepAt(const std::string& row) const {
-    for (const Sweep::Series& series : sweep.series) {
-      for (const Sweep::Step& step : series.steps) {
-        if (step.row->key == row && step.row->figures[setup.index]) return &step;
-      }
-    }
-    return nullptr;
-  }
-};
-
-void readLevel(const Subject& subject, const std::string& key, const std::string& name,
-               Reading& reading) {
+void readLevel(const ReadSweep& subject, const std::string& key, const std::string& name,
+               CurveReading& reading) {
   const auto size = subject.derived(key + "_size");
   if (size) reading.marks.boundaries.push_back({size->value, size->text});
   const auto level = subject.derived(key + (subject.sweep.unit.isRate() ? "_readbw" : "_latency"));
@@ -82,22 +22,30 @@ void readLevel(const Subject& subject, const std::string& key, const std::string
   if (const Sweep::Step* step = subject.stepAt(level->row)) {
     reading.marks.notes.push_back({step->at, level->value, name, true});
     const auto cycles = step->row->figures[subject.setup.index]->perCycle;
-    if (cycles && !subject.sweep.unit.isRate()) text += fmt::format(", {:.0f} cycles", *cycles);
+    if (cycles && !subject.sweep.unit.isRate())
+      text += fmt::format(", {:.{}f} cycles", *cycles, *cycles < 3 ? 2 : 0);
   }
   reading.add(size ? fmt::format("{}, up to {}", name, size->text) : name, text);
 }
 
-Reading readStaircase(const Subject& subject) {
-  Reading reading;
-  for (int level = 1; subject.derived(fmt::format("l{}_size", level)); ++level) {
-    readLevel(subject, fmt::format("l{}", level), fmt::format("L{}", level), reading);
+CurveReading readLevels(const ReadSweep& subject, const std::string& prefix) {
+  CurveReading reading;
+  for (int level = 1; subject.derived(fmt::format("{}l{}_size", prefix, level)); ++level) {
+    readLevel(subject, fmt::format("{}l{}", prefix, level), fmt::format("L{}", level), reading);
   }
-  readLevel(subject, "dram", "DRAM", reading);
+  readLevel(subject, prefix + "dram", "DRAM", reading);
   return reading;
 }
 
-Reading readTransfers(const Subject& subject) {
-  Reading reading;
+CurveReading readStaircase(const ReadSweep& subject) { return readLevels(subject, ""); }
+
+CurveReading readOwnStaircase(const ReadSweep& subject) {
+  const std::string& metric = subject.sweep.metric;
+  return readLevels(subject, metric.substr(0, metric.find('_')) + "_");
+}
+
+CurveReading readTransfers(const ReadSweep& subject) {
+  CurveReading reading;
   if (const auto latency = subject.derived(subject.sweep.metric + "_latency")) {
     reading.add("Latency, pinned", latency->text);
   }
@@ -108,8 +56,8 @@ Reading readTransfers(const Subject& subject) {
   return reading;
 }
 
-Reading readConflicts(const Subject& subject) {
-  Reading reading;
+CurveReading readConflicts(const ReadSweep& subject) {
+  CurveReading reading;
   const auto points = subject.points();
   const auto [worst, best] = std::minmax_element(
       points.begin(), points.end(), [](auto one, auto other) { return one.y < other.y; });
@@ -122,8 +70,8 @@ Reading readConflicts(const Subject& subject) {
   return reading;
 }
 
-Reading readRoofline(const Subject& subject) {
-  Reading reading;
+CurveReading readRoofline(const ReadSweep& subject) {
+  CurveReading reading;
   const auto points = subject.points();
   if (points.empty()) return reading;
   const auto ridge = subject.derived(subject.sweep.metric + "_ridge");
@@ -162,36 +110,14 @@ Sweep byParity(const Sweep& sweep) {
 
 struct Chart {
   std::string_view kind;
-  Reading (*read)(const Subject&);
+  CurveReader read;
 };
 
 constexpr auto kCharts = std::to_array<Chart>({{charts::kCacheLevels, readStaircase},
+                                               {charts::kOwnCacheLevels, readOwnStaircase},
                                                {charts::kRoofs, readRoofline},
                                                {charts::kTransfers, readTransfers},
                                                {charts::kBankConflicts, readConflicts}});
-
-// The marks are those of the first set-up that has any figures; all get their figures.
-Annotator annotatorOf(const Review& review, const Sweep& sweep, const Chart& chart) {
-  return [&](Plot& plot, const std::vector<const RunGroup*>& setups) {
-    if (chart.kind == charts::kRoofs || !sweep.unit.isRate()) plot.y.scale = Scale::Logarithmic;
-    Html under;
-    for (const RunGroup* setup : setups) {
-      const Reading reading = chart.read({review, sweep, *setup});
-      if (reading.figures.empty()) continue;
-      if (under.empty()) {
-        plot.boundaries = reading.marks.boundaries;
-        plot.notes = reading.marks.notes;
-        plot.curves.insert(plot.curves.begin(), reading.marks.curves.begin(),
-                           reading.marks.curves.end());
-        // A roof of its own would be confused with the peak's line.
-        if (!reading.marks.curves.empty()) plot.levels.clear();
-      }
-      under += html(R"(<div class="readings">{}<dl>{}</dl></div>)",
-                    setups.size() > 1 ? setup->caption() : Html(), reading.figures);
-    }
-    return under;
-  };
-}
 
 // Levels and roofs belong to a device, so only its own drivers and settings share a plot.
 std::vector<std::vector<RunGroup>> byDevice(const std::vector<RunGroup>& setups) {
@@ -220,8 +146,10 @@ Section memoryChapter(const Review& review) {
     for (const Sweep& sweep : sweeps) {
       if (traitsOf(review.metrics, sweep.metric).chart != chart.kind) continue;
       const Sweep drawn = chart.read == readConflicts ? byParity(sweep) : sweep;
+      const bool logarithmic = chart.kind == charts::kRoofs || !sweep.unit.isRate();
       for (const auto& setups : byDevice(review.setups)) {
-        cards += sweepCards(review, drawn, setups, annotatorOf(review, sweep, chart));
+        cards +=
+            sweepCards(review, drawn, setups, readingsOf(review, sweep, chart.read, logarithmic));
       }
     }
   }
