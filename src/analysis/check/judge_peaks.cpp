@@ -17,6 +17,8 @@ constexpr double kEstimatedPeak = 0.50;
 constexpr double kSharedCpu = 0.20;
 // A single row may be scalar code, on a core with 16 lanes.
 constexpr double kScalarShare = 1.0 / 16;
+// Or load one word a cycle, where the core can load two vectors.
+constexpr double kScalarLoadShare = kScalarShare / 2;
 // On a GPU that is not known, the peak may need a packed instruction, which not every row can use.
 constexpr double kUnpackedRow = 0.40;
 
@@ -109,7 +111,8 @@ class PeakJudge {
     } else {
       figure.capMark(kUnpackedRow);
     }
-    if (onCpu_) figure.capMark(kSharedCpu * kScalarShare);
+    const bool movesBytes = row.unit.quantity == Quantity::ByteRate;
+    if (onCpu_) figure.capMark(kSharedCpu * (movesBytes ? kScalarLoadShare : kScalarShare));
     return figure;
   }
 
