@@ -75,8 +75,11 @@ Processor hostProcessor(const DeviceFacts& facts, const HostCpu& cpu) {
   const bool rationed = cpu.quotaThreads > 0 && cpu.quotaThreads < cpu.usableThreads;
   if (rationed) return {};
   const bool mayHideThreads = cpu.virtualMachine && cpu.usableCores == cpu.usableThreads;
+  UnitRates rates = ratesOf(cpu);
+  // A driver that offers no vectors, such as Rusticl, emulates local memory a word at a time.
+  if (facts.nativeFloatWidth <= 1) rates.localBytes = rates.localWriteBytes = 0;
   return {.units = cpu.usableCores,
-          .rates = ratesOf(cpu),
+          .rates = rates,
           .unitName = mayHideThreads ? "vCPUs" : "cores",
           .driverAgrees =
               cpu.usableThreads <= facts.computeUnits && facts.computeUnits <= cpu.onlineThreads};

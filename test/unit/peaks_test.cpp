@@ -52,6 +52,7 @@ Machine host(const HostCpu& cpu) {
   return {{.type = DeviceType::Cpu,
            .computeUnits = cpu.onlineThreads,
            .clockMhz = 2445,
+           .nativeFloatWidth = 8,
            .sharesHostMemory = true},
           {.cpu = cpu},
           3000};
@@ -323,6 +324,8 @@ TEST(Peaks, ACpusLocalMemoryIsItsFirstCache) {
   const Machine cascadeLake = host({"GenuineIntel", 6, 0x55, true, true, false, 8, 8, 4});
   expectPeak(cascadeLake, LocalMemoryWrites, 768, Estimated);
   EXPECT_FALSE(cascadeLake.peak(Fp32));
+  xeon.facts.nativeFloatWidth = 1;
+  EXPECT_FALSE(xeon.peak(LocalMemory) || xeon.peak(LocalMemoryWrites));
 }
 
 using SlotNames = std::vector<std::pair<std::string, std::string>>;
