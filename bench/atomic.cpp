@@ -120,16 +120,16 @@ class AtomicChain : public Fixture {
         spread_(row.text("space") == "global" ? 128 / sizeof(Word) : 1),
         words_(kCounters * spread_ + 1),
         buffer_(device.buffer(words_.size() * sizeof(Word))) {
-    kernel_ = device.kernel(
-        {.file = "atomic.cl",
-         .name = "chain_" + row.text("space"),
-         .defines = {{"BITS", 8 * sizeof(Word)},
-                     {"EXCHANGES", exchanges_},
-                     {"ADDRESS_WAITS", device.facts().isCpu() && spread_ == 1},
-                     {"COUNTERS", kCounters},
-                     {"UNROLLED", kUnrolled},
-                     {"SPREAD", spread_}},
-         .feature = sizeof(Word) == 8 ? requireLongAtomics(device.facts()) : nullptr});
+    const Feature* feature = sizeof(Word) == 8 ? requireLongAtomics(device.facts()) : nullptr;
+    kernel_ = device.kernel({.file = "atomic.cl",
+                             .name = "chain_" + row.text("space"),
+                             .defines = {{"BITS", 8 * sizeof(Word)},
+                                         {"EXCHANGES", exchanges_},
+                                         {"ADDRESS_WAITS", device.facts().isCpu() && spread_ == 1},
+                                         {"COUNTERS", kCounters},
+                                         {"UNROLLED", kUnrolled},
+                                         {"SPREAD", spread_}},
+                             .feature = feature});
   }
 
   Shape shape() const override {
