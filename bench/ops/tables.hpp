@@ -2,7 +2,7 @@
 
 #include "operation.hpp"
 
-// The element-wise operations, by group. The functions are cold, which halves their build time.
+// The element-wise operations, by group. Each function runs once, so none is built for speed.
 namespace clgauge::ops {
 
 [[gnu::cold]] const Table& arithmeticTable();

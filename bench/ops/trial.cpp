@@ -129,13 +129,17 @@ std::optional<Accuracy> tryAccuracy(DeviceAccess& device, Kernel& kernel,
   try {
     return trial.run(inputs);
   } catch (const Inaccuracy& wrong) {
-    if (typing.width == 1 || operation.traits.acrossLanes ||
-        !trial.isRightAlone(inputs[wrong.input]))
-      throw;
-    const auto lanes =
-        std::span(inputs).subspan(wrong.input - wrong.input % typing.width, typing.width);
-    throw WrongResult(fmt::format("{}. The other lanes matter: it was wrong in {}", wrong.complaint,
-                                  operandsText(CallOperands(operation, typing.type), lanes)));
+    if (typing.width == 1 || operation.traits.acrossLanes) throw;
+    // Whoever repeats it needs the same overload, and perhaps the same neighbours.
+    const std::size_t lane = wrong.input % typing.width;
+    std::string text =
+        fmt::format("{}. This one is in lane {} of {}", wrong.complaint, lane, typing.vectorName());
+    if (trial.isRightAlone(inputs[wrong.input])) {
+      const auto lanes = std::span(inputs).subspan(wrong.input - lane, typing.width);
+      text += ", and the other lanes matter: " +
+              operandsText(CallOperands(operation, typing.type), lanes);
+    }
+    throw WrongResult(text);
   }
 }
 

@@ -30,6 +30,11 @@ TEST(WrongBuiltIns, FailFarFromTheTimedValues) {
                "e\\+3.* ulp");
 }
 
+TEST(WrongBuiltIns, NameTheOtherLanesIfThoseMatter) {
+  expectToFail("op_mul_hi/type:int", "x.s0 == x.s1 && y.s0 == y.s1 ? EXPRESSION : ONE",
+               "x = \\(.*, .*y = \\(");
+}
+
 TEST(WrongBuiltIns, OnlyReportIfTheyAreNative) {
   const std::string row = "op_native_sqrt/type:float";
   const Measured run = measure(filterFor({row}), computing("sqrt(x) * 1.01f"));
