@@ -171,10 +171,12 @@ class Calibrator {
     return std::max(0.0, seconds_ - perTrip * launch_.trips);
   }
 
-  // At which that fixed cost takes no more than 0.2% off the rate of a launch of the full length.
+  // At which that fixed cost takes no more than 0.15% off the rate of a launch of the full length.
   double shortestLength(double fixed) const {
-    constexpr double kMostLoss = 0.002;
-    return std::max(target_ / 4, fixed / (kMostLoss + fixed / target_));
+    constexpr double kMostLoss = 0.0015;
+    // The host clock can't vouch for a shorter launch, and its fixed cost is lost in the jitter.
+    constexpr double kShortestSeconds = 0.005;
+    return std::max(std::min(target_, kShortestSeconds), fixed / (kMostLoss + fixed / target_));
   }
 
   void requireTimeToGrowWithTrips() {

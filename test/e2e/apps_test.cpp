@@ -70,6 +70,12 @@ TEST(Applications, FitAGpuWithSmallGroupsAndLittleLocalMemory) {
   EXPECT_EQ(run.omitted(kFft).reason, "needs 4.5 KiB of local memory, and the device has 2 KiB");
 }
 
+TEST(Applications, AGpuMakesTwoTransformsInAGroup) {
+  const Measured run = runOnce({kFft}, {{"GPU_FROM", "0"}});
+  ASSERT_EQ(run.exitCode, 0) << run;
+  EXPECT_THAT(run.row(kFft).label, HasSubstr("groups of 128"));
+}
+
 TEST(Applications, ACpuWithNarrowVectorsSolvesAProblemInPieces) {
   const std::string row = "app_gemm/n:1024";
   const Measured run = runOnce({row}, {{answerTo(CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT), "4"},

@@ -156,6 +156,8 @@ TEST(Shortening, LaunchesThatAgreeStayShortAndOthersDoNot) {
   EXPECT_NEAR(device(shortened), kTarget / 4, 0.02 * kTarget);
   EXPECT_EQ(calibrate(kLoop, kTarget, device, [](const Launch&) { return false; }).trips,
             full.trips);
+  EXPECT_NEAR(device(calibrate(kLoop, kTarget / 4, device, kAlways)), kTarget / 4, 0.02 * kTarget)
+      << "a launch that is brief already";
 }
 
 TEST(Shortening, NeverCostsAFigureMoreThanItsBound) {
@@ -165,7 +167,7 @@ TEST(Shortening, NeverCostsAFigureMoreThanItsBound) {
       return 1.0 * launch.groups * launch.trips / device(launch);
     };
     EXPECT_GT(rate(calibrate(kLoop, kTarget, device, kAlways)),
-              0.9978 * rate(calibrate(kLoop, kTarget, device)))
+              0.9983 * rate(calibrate(kLoop, kTarget, device)))
         << perGroup;
   }
 }
