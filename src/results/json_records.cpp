@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "common/text.hpp"
+#include "results/plain_json.hpp"
 
 namespace clgauge {
 namespace {
@@ -146,6 +147,11 @@ void visitJsonRecords(std::string_view text, const RecordVisitor& visit) {
   if (trimmed(text).empty()) throw InputError("the file is empty");
   RecordCollector collector(text, visit);
   nlohmann::json::sax_parse(text.begin(), text.end(), &collector);
+}
+
+bool visitPlainJsonRecords(std::string_view text, const RecordVisitor& visit) {
+  RecordCollector collector(text, visit);
+  return PlainJsonScanner(text, collector).scan();
 }
 
 std::string repairedJson(std::string_view text) {

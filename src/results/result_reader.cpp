@@ -193,8 +193,11 @@ class ResultBuilder {
 
 Result parseStrictly(std::string_view text) {
   ResultBuilder builder;
-  visitJsonRecords(text,
-                   [&](const JsonPath& path, JsonRecord& record) { builder.visit(path, record); });
+  const auto visit = [&](const JsonPath& path, JsonRecord& record) { builder.visit(path, record); };
+  if (!visitPlainJsonRecords(text, visit)) {
+    builder = {};
+    visitJsonRecords(text, visit);
+  }
   return builder.finish();
 }
 
