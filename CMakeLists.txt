@@ -6,7 +6,7 @@ if(CMAKE_SOURCE_DIR STREQUAL CMAKE_BINARY_DIR)
     "Delete CMakeCache.txt and CMakeFiles, then run: cmake -S . -B build")
 endif()
 
-project(clgauge VERSION 0.2.0 DESCRIPTION "Verified OpenCL microbenchmarks" LANGUAGES C CXX)
+project(clgauge VERSION 0.3.0 DESCRIPTION "Verified OpenCL microbenchmarks" LANGUAGES C CXX)
 
 option(CLGAUGE_TESTS "Build the tests" ON)
 option(CLGAUGE_WERROR "Treat compiler warnings as errors" OFF)
