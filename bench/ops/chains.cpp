@@ -86,9 +86,9 @@ class Chains : public Fixture {
     for (std::uint32_t c = 1; c < layout_.chains; ++c)
       text += fmt::format(" DO({}, x{})", c - 1, c);
     text += fmt::format(" DO({}, first)\n", layout_.chains - 1);
-    return typing_.type.bits == 64 && !typing_.type.isReal()
-               ? text + preludeForMoreRegisters(device_)
-               : text;
+    const bool isWide = std::max(typing_.type.bits, typing_.signature.result.bits) == 64;
+    const bool hasFewChains = operation_.traits.cost == Cost::Rounding;
+    return isWide && !hasFewChains ? text + preludeForMoreRegisters(device_) : text;
   }
 
   Kernel build(const char* name) {
