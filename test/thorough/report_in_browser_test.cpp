@@ -184,6 +184,8 @@ TEST(ReportInBrowser, IsLegibleAtEveryWidthAndOnPaperAndKeepsNamesAsText) {
   EXPECT_EQ(pages.at("kernels paper").at("listings"), 6);
   EXPECT_THAT(pages.at("kernels dark").at("sections"),
               testing::IsSupersetOf({"your-kernels", "code"}));
+  EXPECT_THAT(pages.at("instructions paper").at("sections"), testing::Contains("accuracy"));
+  EXPECT_THAT(pages.at("memory dark").at("plots"), testing::Contains("divergence against ways"));
   EXPECT_EQ(pages.at("markup dark").at("heading"), kMarkupText);
   EXPECT_NEAR(pages.at("one dark").at("firstBarOverPeak"), 0.8, 0.005);
 }

@@ -133,6 +133,7 @@ function measure(page, onPaper) {
     opening: page.querySelector(".answer h2").firstElementChild.textContent,
     stamps: Object.fromEntries(stamps.map((stamp) => [stamp.textContent, shapeOf(stamp)])),
     listings: widths(".sides pre").filter((width) => width > 100).length,
+    plots: [...page.querySelectorAll(".plot > svg")].map((plot) => plot.ariaLabel),
     sections: [...page.querySelectorAll("section")].map((section) => section.id),
     heading: page.querySelector("h1").textContent,
     dark: luminance(groundOf(page.body)) < 0.1,

@@ -56,7 +56,7 @@ h3 code { font-weight: 700 }
 .answer > p, .answer > .folded > p { max-width: 62em; margin-top: 6px; color: var(--soft) }
 .answer > details { margin-top: 6px }
 .answer > details > summary { font-size: 14px; font-weight: 500 }
-.answer > p code { display: inline-block }
+.answer > p:not(.application) code { white-space: nowrap }
 .answer .application { color: var(--text); font-weight: 560 }
 .aside { grid-row: span 2 }
 .aside > .panel { margin: 0 }
@@ -176,7 +176,7 @@ tr > :first-child { min-width: 11em; font-weight: 400; text-align: left }
   .lines .bar { width: calc(100% - 84px) }
   .lines b { width: 74px }
 }
-@media screen and (max-width: 900px) {
+@media screen and (max-width: 1000px) {
   div.panel { width: auto }
   .stacks, .stacks tbody { display: block }
   .stacks thead, .stacks td:empty { display: none }
@@ -200,6 +200,7 @@ tr > :first-child { min-width: 11em; font-weight: 400; text-align: left }
   h2, h3, h4, details, section > p, section > .legend { break-after: avoid }
   tr, .entries li, .lines li, .signing, section > p { break-inside: avoid }
   summary { list-style: none }
+  footer { margin-top: 16px; break-before: avoid }
   thead th { position: static }
   th, td { padding: 3px 7px }
   .matrix th, .matrix td { min-width: 0; padding: 2px 3px; font-size: 12px }
