@@ -29,7 +29,7 @@ include(cmake/Interception.cmake)
 
 clgauge_component(system src/system USES clgauge_common Threads::Threads ${CMAKE_DL_LIBS})
 clgauge_component(common src/common LEVEL -O2 USES date::date ZLIB::ZLIB ${CLGAUGE_UTFCPP})
-clgauge_component(results src/results LEVEL -O2 USES clgauge_common)
+clgauge_component(results src/results LEVEL -O2 USES clgauge_common RapidJSON::RapidJSON)
 clgauge_component(tables src/tables USES clgauge_results)
 clgauge_component(kernel_file src/kernel_file USES clgauge_tables clgauge_system toml::toml)
 clgauge_component(code src/code USES clgauge_results clgauge_system)

@@ -8,7 +8,7 @@ build=${CLGAUGE_BUILD:-$root/build}
 # shellcheck disable=SC2034  # read by those scripts
 build_packages=(g++ cmake ninja-build libbenchmark-dev ocl-icd-opencl-dev opencl-clhpp-headers
   nlohmann-json3-dev libfmt-dev libcli11-dev libboost-dev libhowardhinnant-date-dev
-  libtomlplusplus-dev libutfcpp-dev zlib1g-dev)
+  libtomlplusplus-dev libutfcpp-dev zlib1g-dev rapidjson-dev)
 
 say() {
   echo "== $*" >&2

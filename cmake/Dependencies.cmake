@@ -82,6 +82,7 @@ endif()
 clgauge_headers(OpenCL::Bindings CL/opencl.hpp KhronosGroup/OpenCL-CLHPP v2024.05.08)
 clgauge_headers(Boost::math boost/math/distributions/students_t.hpp boostorg/math boost-1.86.0)
 clgauge_headers(date::date date/date.h HowardHinnant/date v3.0.1)
+clgauge_headers(RapidJSON::RapidJSON rapidjson/reader.h Tencent/rapidjson v1.1.0)
 clgauge_headers(toml::toml toml++/toml.h marzer/tomlplusplus v3.4.0)
 
 if(CLGAUGE_TESTS)

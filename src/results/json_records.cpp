@@ -1,46 +1,46 @@
 #include "results/json_records.hpp"
 
 #include <fmt/format.h>
+#include <rapidjson/memorystream.h>
+#include <rapidjson/reader.h>
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <nlohmann/json.hpp>
 
 #include "common/text.hpp"
-#include "results/plain_json.hpp"
 
 namespace clgauge {
 namespace {
 
-class RecordCollector final : public nlohmann::json::json_sax_t {
+// RapidJSON reads, because nlohmann's lexer was most of the time of a command on many files.
+class RecordCollector : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, RecordCollector> {
  public:
-  RecordCollector(std::string_view text, const RecordVisitor& visit) : text_(text), visit_(visit) {}
+  explicit RecordCollector(const RecordVisitor& visit) : visit_(visit) {}
 
-  bool null() override { return add(std::monostate()); }
-  bool boolean(bool value) override { return add(value); }
-  bool number_integer(number_integer_t value) override { return add(static_cast<double>(value)); }
-  bool number_unsigned(number_unsigned_t value) override { return add(static_cast<double>(value)); }
-  bool number_float(number_float_t value, const string_t&) override { return add(value); }
-  bool string(string_t& value) override { return add(value); }
-  bool binary(binary_t&) override { return true; }
-  bool start_object(std::size_t) override { return open(Container::Object); }
-  bool start_array(std::size_t) override { return open(Container::Array); }
-  bool end_object() override { return close(); }
-  bool end_array() override { return close(); }
+  bool hasBegun() const { return !open_.empty() || closedRoot_; }
 
-  bool key(string_t& name) override {
-    key_ = name;
+  // NOLINTBEGIN(readability-identifier-naming): the library's names
+  bool Null() { return add(std::monostate()); }
+  bool Bool(bool value) { return add(value); }
+  bool String(const char* text, unsigned size, bool) { return add(std::string(text, size)); }
+  bool StartObject() { return open(Container::Object); }
+  bool StartArray() { return open(Container::Array); }
+  bool EndObject(unsigned) { return close(); }
+  bool EndArray(unsigned) { return close(); }
+
+  // The library's own conversion can be off in the last place.
+  bool RawNumber(const char* digits, unsigned size, bool) {
+    double value = 0;
+    return std::from_chars(digits, digits + size, value).ec == std::errc() ? add(value) : Null();
+  }
+
+  bool Key(const char* name, unsigned size, bool) {
+    key_.assign(name, size);
     return true;
   }
-
-  bool parse_error(std::size_t position, const std::string&,
-                   const nlohmann::json::exception&) override {
-    if (open_.empty() && !closedRoot_) throw InputError("not a result file: it is not JSON");
-    if (position > text_.size()) throw InputError("cut off: the JSON ends in the middle");
-    const auto before = text_.substr(0, position);
-    throw JsonSyntaxError(fmt::format("not valid JSON at line {}",
-                                      1 + std::count(before.begin(), before.end(), '\n')));
-  }
+  // NOLINTEND(readability-identifier-naming)
 
  private:
   static constexpr std::size_t kKeptLevels = 4;
@@ -51,15 +51,15 @@ class RecordCollector final : public nlohmann::json::json_sax_t {
   }
 
   template <typename Value>
-  bool add(const Value& value) {
+  bool add(Value value) {
     if (open_.empty()) throw InputError("not a result file: it is not a JSON object");
     if (!inKeptContainer()) return true;
-    if (open_.back() == Container::Array && !std::is_same_v<Value, string_t>) return true;
+    if (open_.back() == Container::Array && !std::is_same_v<Value, std::string>) return true;
     auto& members = records_.at(open_.size() - 1).members;
     if (members.size() == kMostMembers) {
       throw InputError(fmt::format("an object has more than {} keys", kMostMembers));
     }
-    members.emplace_back(key_, value);
+    members.emplace_back(key_, std::move(value));
     return true;
   }
 
@@ -87,7 +87,6 @@ class RecordCollector final : public nlohmann::json::json_sax_t {
     return true;
   }
 
-  std::string_view text_;
   const RecordVisitor& visit_;
   std::vector<Container> open_;
   JsonPath path_;
@@ -145,13 +144,17 @@ bool JsonRecord::isTrue(std::string_view key) const {
 
 void visitJsonRecords(std::string_view text, const RecordVisitor& visit) {
   if (trimmed(text).empty()) throw InputError("the file is empty");
-  RecordCollector collector(text, visit);
-  nlohmann::json::sax_parse(text.begin(), text.end(), &collector);
-}
-
-bool visitPlainJsonRecords(std::string_view text, const RecordVisitor& visit) {
-  RecordCollector collector(text, visit);
-  return PlainJsonScanner(text, collector).scan();
+  RecordCollector collector(visit);
+  rapidjson::MemoryStream stream(text.data(), text.size());
+  constexpr unsigned kFlags =
+      rapidjson::kParseValidateEncodingFlag | rapidjson::kParseNumbersAsStringsFlag;
+  const bool isValid = !rapidjson::Reader().Parse<kFlags>(stream, collector).IsError();
+  const bool reachedEnd = stream.Tell() == text.size();
+  if (isValid && reachedEnd) return;
+  if (!collector.hasBegun()) throw InputError("not a result file: it is not JSON");
+  if (reachedEnd) throw InputError("cut off: the JSON ends in the middle");
+  throw JsonSyntaxError(fmt::format("not valid JSON at line {}",
+                                    1 + std::ranges::count(text.substr(0, stream.Tell()), '\n')));
 }
 
 std::string repairedJson(std::string_view text) {

@@ -46,10 +46,6 @@ using RecordVisitor = std::function<void(const JsonPath&, JsonRecord&)>;
 // the cause if `text` is not one JSON object.
 void visitJsonRecords(std::string_view text, const RecordVisitor& visit);
 
-// The same, but quicker. False for a text that needs visitJsonRecords(), some of whose records may
-// have been visited by then.
-bool visitPlainJsonRecords(std::string_view text, const RecordVisitor& visit);
-
 // Google Benchmark writes NaN and Infinity in several spellings, which become null, and raw bytes
 // in strings, which become printable. Until 2018 it did not escape the backslashes of a Windows
 // path.

@@ -193,11 +193,8 @@ class ResultBuilder {
 
 Result parseStrictly(std::string_view text) {
   ResultBuilder builder;
-  const auto visit = [&](const JsonPath& path, JsonRecord& record) { builder.visit(path, record); };
-  if (!visitPlainJsonRecords(text, visit)) {
-    builder = {};
-    visitJsonRecords(text, visit);
-  }
+  visitJsonRecords(text,
+                   [&](const JsonPath& path, JsonRecord& record) { builder.visit(path, record); });
   return builder.finish();
 }
 

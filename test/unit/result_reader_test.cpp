@@ -198,6 +198,8 @@ TEST(ResultReader, NamesTheFileAndTheCause) {
       {R"({"benchmarks": [{"name": "a", "real_time": NaN}]})", "'a' has no usable \"real_time\""},
       {R"({"benchmarks": [{"name": "a", "real_time": -1}]})", "real_time"},
       {R"({"benchmarks": [{"name": "a", "real_time": 1, "time_unit": "GB/s"}]})", "time_unit"},
+      {R"({"benchmarks": [{"name": "a", "real_time": 99e308}]})", "real_time"},
+      {std::string(R"({"benchmarks": []})") + '\0' + "more", "line 1"},
       {R"({"benchmarks": [], "omitted": 3})", "not a list"},
       {R"({"benchmarks": )" + std::string(64, '['), "64 levels"}};
   for (const auto& bad : cases) {
