@@ -68,8 +68,9 @@ bool names(const std::string& literal, const std::string& metric) {
   if (literal.size() > 4 && literal.ends_with("_\"")) {
     if (metric.starts_with(literal.substr(1, literal.size() - 2))) return true;
   }
-  // That word is also a flag, and what the flag does.
-  const auto at = literal.find(metric == "soak" ? "soak/" : metric);
+  // These words are also a flag, an instruction and a kind of chart.
+  const bool isPlainWord = metric == "soak" || metric == "barrier" || metric == "divergence";
+  const auto at = literal.find(isPlainWord ? metric + '/' : metric);
   // A literal starts with its quote. After a letter, the name is a part of another word.
   return at != std::string::npos && std::isalpha(static_cast<unsigned char>(literal[at - 1])) == 0;
 }

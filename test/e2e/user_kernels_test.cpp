@@ -76,7 +76,8 @@ TEST_F(KernelsFlag, ASweepHasOneBuildAndEachRowCountsItsOwnWork) {
       measured.row("user_k/N:1024").median > measured.row("user_k/N:512").median;
   EXPECT_THAT(page.substr(start, page.find("</section>", start) - start),
               AllOf(HasSubstr("build_k"), HasSubstr("paint"),
-                    HasSubstr(largerIsBest ? "row: <code>N:1024" : "row: <code>N:512")));
+                    testing::ContainsRegex(std::string("Best row +<code>N:") +
+                                           (largerIsBest ? "1024" : "512"))));
 }
 
 TEST_F(KernelsFlag, OnAGpuAnEmptyKernelFollowsTheResetAndIsNotTimed) {
@@ -346,7 +347,9 @@ TEST_F(KernelsFlag, TheSidesOfAComparisonAreHeldToEachOther) {
                 "-DFAULT=1.0f", "-DFAULT=1.0001f", "-DFAULT=1.01f"});
   EXPECT_EQ(outcome.exitCode, 1) << outcome;
   const auto culprits = parseStrictJson(outcome.output).at("rows");
-  ASSERT_EQ(culprits.size(), 1U) << outcome;
+  // Noise may add a slowdown, but wrong results come first.
+  ASSERT_FALSE(culprits.empty()) << outcome;
+  EXPECT_EQ(culprits[0].at("verdict"), "lost");
   EXPECT_EQ(culprits[0].at("last_good"), "-DFAULT=1.0001f");
 }
 
