@@ -2,6 +2,7 @@
 #include "results/accuracy.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "render/html/ink.hpp"
 #include "render/html/plot.hpp"
