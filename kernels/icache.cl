@@ -38,19 +38,25 @@ kernel FIXED_GROUP void run_integers(global ulong* result, ulong zero, ulong nev
 }
 #else
 // For a GPU. A block adds 8.
+#ifdef __AMDGCN__
+// In assembly, or CDNA would get one packed instruction for two chains. A block is one statement,
+// because the compiler's time grows with the square of their number.
+#define COUNT(c) "v_fma_f32 %" #c ", %" #c ", %8, %9\n\t"
+#define OPERANDS \
+  "+&v"(x0), "+&v"(x1), "+&v"(x2), "+&v"(x3), "+&v"(x4), "+&v"(x5), "+&v"(x6), "+&v"(x7)
+#define BLOCK __asm__(EIGHT_LINKS : OPERANDS : "s"(one), "v"(step));
+#else
+#define COUNT(c) x##c = fma(x##c, one, step);
+#define BLOCK EIGHT_LINKS
+#endif
 #if INTEL  // whose instructions shrink to 8 bytes unless they hold a long constant
 #define RISE(c) x##c += 4097.0f;
 #define FALL(c) x##c -= 4095.0f;
 #define TWO_LINKS EACH_CHAIN(RISE) EACH_CHAIN(FALL)
 #else
-#ifdef __AMDGCN__  // or CDNA would get one packed instruction for two chains
-#define COUNT(c) __asm__("v_fma_f32 %0, %0, %1, %2" : "+v"(x##c) : "s"(one), "v"(step));
-#else
-#define COUNT(c) x##c = fma(x##c, one, step);
-#endif
 #define TWO_LINKS EACH_CHAIN(COUNT) EACH_CHAIN(COUNT)
 #endif
-#define BLOCK TWO_LINKS TWO_LINKS TWO_LINKS TWO_LINKS
+#define EIGHT_LINKS TWO_LINKS TWO_LINKS TWO_LINKS TWO_LINKS
 #define STRETCH(number, blocks) blocks
 
 // The item's id is 0, which keeps the chains off AMD's scalar unit.
