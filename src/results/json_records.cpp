@@ -1,7 +1,6 @@
 #include "results/json_records.hpp"
 
 #include <fmt/format.h>
-#include <rapidjson/memorystream.h>
 #include <rapidjson/reader.h>
 
 #include <algorithm>
@@ -145,11 +144,13 @@ bool JsonRecord::isTrue(std::string_view key) const {
 void visitJsonRecords(std::string_view text, const RecordVisitor& visit) {
   if (trimmed(text).empty()) throw InputError("the file is empty");
   RecordCollector collector(visit);
-  rapidjson::MemoryStream stream(text.data(), text.size());
-  constexpr unsigned kFlags =
-      rapidjson::kParseValidateEncodingFlag | rapidjson::kParseNumbersAsStringsFlag;
+  // It reads on past the end of a character that is cut off.
+  std::string copy = fmt::format("{}{}", text, std::string(4, '\0'));
+  rapidjson::InsituStringStream stream(copy.data());
+  constexpr unsigned kFlags = rapidjson::kParseInsituFlag | rapidjson::kParseValidateEncodingFlag |
+                              rapidjson::kParseNumbersAsStringsFlag;
   const bool isValid = !rapidjson::Reader().Parse<kFlags>(stream, collector).IsError();
-  const bool reachedEnd = stream.Tell() == text.size();
+  const bool reachedEnd = stream.Tell() >= text.size();
   if (isValid && reachedEnd) return;
   if (!collector.hasBegun()) throw InputError("not a result file: it is not JSON");
   if (reachedEnd) throw InputError("cut off: the JSON ends in the middle");

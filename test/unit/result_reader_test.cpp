@@ -191,6 +191,7 @@ TEST(ResultReader, NamesTheFileAndTheCause) {
   const std::vector<std::pair<std::string, std::string>> cases = {
       {" \r\n", "empty"},
       {"name,time\n", "not JSON"},
+      {"{\"benchmarks\": \"\xF0", "cut off"},
       {"[1]", "not a JSON object"},
       {R"({"name": "package"})", "no \"benchmarks\""},
       {"{\n\"benchmarks\": [],\n oops}", "line 3"},
