@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "common/median.hpp"
+#include "common/variation.hpp"
 #include "system/wall_clock.hpp"
 
 namespace clgauge {
@@ -14,14 +14,6 @@ namespace {
 bool doSameWork(const Launch& one, const Launch& other) {
   const auto work = [](const Launch& launch) { return 1.0 * launch.groups * launch.trips; };
   return one.variant == other.variant && std::abs(work(one) / work(other) - 1) < 0.01;
-}
-
-double relativeDeviation(const std::vector<double>& values) {
-  const auto count = static_cast<double>(values.size());
-  const double mean = std::reduce(values.begin(), values.end()) / count;
-  double squares = 0;
-  for (const double value : values) squares += std::pow(value / mean - 1, 2);
-  return std::sqrt(squares / (count - 1));
 }
 
 }  // namespace
@@ -60,15 +52,15 @@ double Trials::scatterOf(const Launch& launch) {
     if (tried.trips == launch.trips && doSameWork(tried, launch))
       seconds.push_back(trials_[index].seconds);
   }
-  while (seconds.size() < 2 || (seconds.size() < kEnough && relativeDeviation(seconds) < kWide)) {
+  while (seconds.size() < 2 || (seconds.size() < kEnough && variationOf(seconds) < kWide)) {
     seconds.push_back((*this)(launch));
   }
-  const double scatter = relativeDeviation(seconds);
+  const double scatter = variationOf(seconds);
   if (scatter <= kPreciseEnough || seconds.size() < kEnough) return scatter;
   // One launch may have followed a pause. A row's median would pass over such a one too.
   if (seconds.size() == kEnough) seconds.push_back((*this)(launch));
   seconds.erase(std::max_element(seconds.begin(), seconds.end()));
-  return relativeDeviation(seconds);
+  return variationOf(seconds);
 }
 
 }  // namespace clgauge

@@ -8,6 +8,7 @@
 
 #include "common/median.hpp"
 #include "common/text.hpp"
+#include "common/variation.hpp"
 
 namespace clgauge {
 namespace {
@@ -47,16 +48,6 @@ std::optional<Peak> peakOf(const JsonRecord& record) {
     if (record.text("peak_kind") == nameOf(kind)) peak.kind = kind;
   }
   return peak;
-}
-
-double variationOf(const std::vector<double>& values) {
-  const auto count = static_cast<double>(values.size());
-  double mean = 0;
-  for (const double value : values) mean += value / count;
-  if (count < 2 || mean == 0) return 0;
-  double squares = 0;
-  for (const double value : values) squares += std::pow(value / mean - 1, 2);
-  return std::sqrt(squares / (count - 1));
 }
 
 double aggregatedVariation(const RowEntries& entries, std::string_view key) {
