@@ -1,16 +1,7 @@
 // Comes before every application. The host defines GROUP, the work-items in a group, and the
 // tuning parameters that each file's first comment names.
 
-#define FIXED_GROUP __attribute__((reqd_work_group_size(GROUP, 1, 1)))
-
-#define JOIN_TOKENS(a, b) a##b
-#define JOIN(a, b) JOIN_TOKENS(a, b)
-
-#if WIDTH > 1
-typedef JOIN(float, WIDTH) floatv;
-#else
-typedef float floatv;
-#endif
+typedef VECTOR(float) floatv;
 
 // Counts in a group's local memory. A lone item has nobody to race with.
 #if GROUP == 1

@@ -2,16 +2,6 @@
 // from the sums of the runs before its own, and goes through its run a vector an item at a time.
 
 #if GROUP == 1
-// With STREAMING, stores bypass the cache, which spares reading each line that they replace.
-#if STREAMING && defined(__has_builtin)
-#if __has_builtin(__builtin_nontemporal_store)
-#define STORE(value, to) __builtin_nontemporal_store(value, to)
-#endif
-#endif
-#ifndef STORE
-#define STORE(value, to) *(to) = (value)
-#endif
-
 // A lone item needs no barriers, and adds up the lanes of wider vectors in three shifts.
 kernel FIXED_GROUP void scan_runs(global const uint8* restrict in, global const uint* restrict sums,
                                   global uint8* restrict out, uint run_vectors, uint first_run) {

@@ -11,7 +11,7 @@ std::string Program::source() const {
   for (const Parameter& define : defines) {
     text += fmt::format("#define {} {}\n", define.name, define.value);
   }
-  text += kernelFiles().at("app_common.cl");
+  for (const char* file : {"macros.cl", "app_common.cl"}) text += kernelFiles().at(file);
   text += prelude;
   for (const std::string& file : files) text += kernelFiles().at(file);
   return text;

@@ -13,7 +13,7 @@ namespace clgauge::apps {
 
 // An application's OpenCL program, tuned for one device.
 struct Program {
-  std::vector<std::string> files;  // in kernels/; app_common.cl goes before them
+  std::vector<std::string> files;  // in kernels/; macros.cl and app_common.cl go before them
   std::vector<std::string> kernels;
   std::uint32_t groupSize = 1;
   Parameters defines;

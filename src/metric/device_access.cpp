@@ -182,10 +182,10 @@ Kernel DeviceAccess::kernel(const KernelSpec& spec) {
   if (!spec.options.empty()) options += " " + spec.options;
   const auto& files = kernelFiles();
   const std::string code =
-      enabling(spec.feature) + (spec.file.empty()
-                                    ? spec.prelude + spec.source
-                                    : fmt::format("{}{}#line 1\n{}", files.at("common.cl"),
-                                                  spec.prelude, files.at(spec.file)));
+      enabling(spec.feature) +
+      (spec.file.empty() ? spec.prelude + spec.source
+                         : fmt::format("{}\n{}{}#line 1\n{}", files.at("macros.cl"),
+                                       files.at("common.cl"), spec.prelude, files.at(spec.file)));
   try {
     return kernel({code, options, code}, spec.name, spec.groupSize);
   } catch (const BuildError& error) {

@@ -33,7 +33,7 @@ struct Feature {
 };
 
 struct KernelSpec {
-  std::string file;    // in kernels/; common.cl goes before it
+  std::string file;    // in kernels/; macros.cl and common.cl go before it
   std::string source;  // a whole program, in place of a file
   std::string name;
   std::uint32_t groupSize = 1;  // work-items, over all dimensions; a file also gets it as GROUP
