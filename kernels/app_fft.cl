@@ -1,5 +1,5 @@
 // Forward transforms of 512 complex points, BATCH for each work-group: three passes of Stockham's
-// algorithm in radix 8, from global memory through ARRAYS local arrays, one or two, and back.
+// algorithm in radix 8, from global memory through a local array and back.
 
 #define POINTS 512
 #define BUTTERFLIES (POINTS / 8)
@@ -46,11 +46,10 @@ void twiddle(float2 v[8], float turns) {
 
 kernel FIXED_GROUP void transform512(global const float2* restrict in, global float2* restrict out,
                                      uint first_transform) {
-  local float2 arrays[BATCH][ARRAYS][ARRAY_POINTS];
+  local float2 arrays[BATCH][ARRAY_POINTS];
   const uint item = get_local_id(0) % ITEMS;
   const uint place = get_local_id(0) / ITEMS;
-  local float2* eights = arrays[place][0];
-  local float2* sixty_fours = arrays[place][ARRAYS - 1];
+  local float2* array = arrays[place];
   const uint transform = first_transform + get_group_id(0) * BATCH + place;
   in += transform * POINTS;
   out += transform * POINTS;
@@ -59,23 +58,21 @@ kernel FIXED_GROUP void transform512(global const float2* restrict in, global fl
   EACH_BUTTERFLY {
     EACH_POINT v[step][r] = in[j + r * BUTTERFLIES];
     transform8(v[step]);
-    EACH_POINT eights[8 * j + j / 2 + r] = v[step][r];
+    EACH_POINT array[8 * j + j / 2 + r] = v[step][r];
   }
   barrier(CLK_LOCAL_MEM_FENCE);
 
   EACH_BUTTERFLY {
-    EACH_POINT v[step][r] = eights[j + j / 16 + r * (BUTTERFLIES + 4)];
+    EACH_POINT v[step][r] = array[j + j / 16 + r * (BUTTERFLIES + 4)];
     twiddle(v[step], j % 8 * (1.0f / 64));
     transform8(v[step]);
   }
-#if ARRAYS == 1
   barrier(CLK_LOCAL_MEM_FENCE);
-#endif
-  EACH_BUTTERFLY EACH_POINT sixty_fours[j / 8 * (64 + 8) + j % 8 + 8 * r] = v[step][r];
+  EACH_BUTTERFLY EACH_POINT array[j / 8 * (64 + 8) + j % 8 + 8 * r] = v[step][r];
   barrier(CLK_LOCAL_MEM_FENCE);
 
   EACH_BUTTERFLY {
-    EACH_POINT v[step][r] = sixty_fours[j + r * (BUTTERFLIES + 8)];
+    EACH_POINT v[step][r] = array[j + r * (BUTTERFLIES + 8)];
     twiddle(v[step], j * (1.0f / POINTS));
     transform8(v[step]);
     EACH_POINT out[j + r * BUTTERFLIES] = v[step][r];

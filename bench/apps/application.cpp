@@ -93,7 +93,8 @@ void Application::prepare(const Launch& launch) {
     kernels_[name] = device_.kernel(
         {.source = program_.source(), .name = name, .groupSize = program_.groupSize});
   }
-  if (pieces_ == 1 && !device_.facts().isCpu()) wakeDevice(launch);
+  // Not for a part of the problem, which a cache could then hold.
+  if (launch.groups == pieces_ && !device_.facts().isCpu()) wakeDevice(launch);
   poisonOutputs(launch);
 }
 

@@ -12,6 +12,7 @@ constexpr Sizes kTransforms{8, 2048, 65536};
 constexpr std::size_t kPoints = 512;
 constexpr std::uint32_t kButterflies = kPoints / 8;
 constexpr std::size_t kFloats = 2 * kPoints;
+constexpr std::uint64_t kArrayBytes = (kPoints + kPoints / 8) * sizeof(cl_float2);
 constexpr double kFlopsOfTransform = 5 * kPoints * 9;  // 5 N log2 N, by convention
 
 // Each signal is one of a few random ones times a gain of its own, and so is its spectrum.
@@ -51,17 +52,19 @@ class Fft : public Application {
         signals_(device.buffer(transforms_ * kFloats * sizeof(float))),
         spectra_(output(transforms_ * kFloats)) {
     const DeviceFacts& facts = device.facts();
-    const std::uint32_t groupSize = groupSizeUpTo(facts, (facts.isCpu() ? 1 : 2) * kButterflies);
+    // On an H200, four transforms a group are 1% faster than two for data beyond the cache.
+    const std::uint32_t mostBatch = facts.isCpu() ? 1 : transforms_ > kTransforms.small ? 4 : 2;
+    std::uint32_t groupSize = groupSizeUpTo(facts, mostBatch * kButterflies);
+    while (groupSize > kButterflies &&
+           !fitsLocalMemory(facts, groupSize / kButterflies * kArrayBytes)) {
+      groupSize /= 2;
+    }
     batch_ = std::max(1U, groupSize / kButterflies);
-    // On an H100, one array is 3% faster for data that is in the cache, and 1% slower beyond it.
-    const std::uint64_t arrayBytes = batch_ * (kPoints + kPoints / 8) * sizeof(cl_float2);
-    const std::uint32_t arrays =
-        transforms_ > kTransforms.small && fitsLocalMemory(facts, 2 * arrayBytes) ? 2 : 1;
     setProgram({.files = {"app_fft.cl"},
                 .kernels = {"transform512"},
                 .groupSize = groupSize,
-                .defines = {{"BATCH", batch_}, {"ARRAYS", arrays}},
-                .localBytes = arrays * arrayBytes});
+                .defines = {{"BATCH", batch_}},
+                .localBytes = batch_ * kArrayBytes});
     cutIntoPieces(transforms_ / kTransforms.small);
     upload(signals_, transforms_ * kFloats, [](std::uint64_t i) {
       return kGains.gain(i / kFloats) * baseSignal(i / kFloats, i % kFloats);
@@ -102,9 +105,9 @@ CLGAUGE_REGISTER_F(Fft, app_fft, Family::Applications)
     ->WorkPerIteration(kFlopsOfTransform)
     ->Measures("Fourier transforms of 512 complex fp32 points, each counted as 5 N log2 N flops.")
     ->Method(
-        "A work-group makes one or two transforms in three passes of radix 8, with private arrays, "
-        "local "
-        "memory between the passes, and twiddle factors from `sinpi` and `cospi`. The host checks "
+        "A work-group makes up to four transforms in three passes of radix 8, with private arrays, "
+        "local memory between the passes, and twiddle factors from `sinpi` and `cospi`. The host "
+        "checks "
         "every point against the transform's definition.");
 
 }  // namespace
