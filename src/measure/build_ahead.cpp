@@ -26,7 +26,9 @@ BuildAhead::BuildAhead(DeviceContext& shared, DeviceFacts facts, MemoryBudget bu
       rows_(std::move(rows)),
       announce_(std::move(announce)) {
   std::erase_if(rows_, [](const SelectedRow& row) { return !runsOnlyKernels(*row.metric); });
-  // NVIDIA's compiler has two stages, and each takes one program at a time.
+  // NVIDIA's compiler has two stages, and each takes one program at a time. The second stage
+  // makes the measuring thread wait between launches. Building in another context avoids that, but
+  // on an H200 it made some timed launches 7% longer.
   constexpr int kThreads = 2;
   for (int count = 0; count < kThreads; ++count)
     threads_.emplace_back([this](const std::stop_token& stop) { work(stop); });
