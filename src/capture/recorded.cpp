@@ -40,7 +40,7 @@ struct ProgramParts {
   std::vector<std::string> linkOptions;
 };
 
-std::vector<std::string> optionsIn(const fs::path& folder) {
+std::vector<std::string> portableOptionsIn(const fs::path& folder) {
   std::vector<std::string> options = splitOptions(readBytes(folder / kOptionsFile));
   std::erase_if(options, std::not_fn(isPortableOption));
   return options;
@@ -49,7 +49,7 @@ std::vector<std::string> optionsIn(const fs::path& folder) {
 void addParts(const Ledger& ledger, std::uint64_t program, ProgramParts& parts) {
   const fs::path folder = ledger.programFolder(program);
   if (!fs::exists(folder / kPartsFile)) return parts.folders.push_back(folder);
-  std::ranges::copy(optionsIn(folder), std::back_inserter(parts.linkOptions));
+  std::ranges::copy(portableOptionsIn(folder), std::back_inserter(parts.linkOptions));
   std::istringstream ids(readBytes(folder / kPartsFile));
   for (std::uint64_t id = 0; ids >> id;) addParts(ledger, id, parts);
 }
@@ -122,7 +122,7 @@ std::string assembleProgram(const Ledger& ledger, std::uint64_t program, const f
   if (parts.folders.size() == 1) {
     const fs::path& only = parts.folders.front();
     copyPart(only, folder, isSpirv(only) ? kSpirvFile : kSourceFile);
-    std::ranges::copy(optionsIn(only), std::back_inserter(options));
+    std::ranges::copy(portableOptionsIn(only), std::back_inserter(options));
   } else if (std::ranges::any_of(parts.folders, isSpirv)) {
     throw std::runtime_error("its program is linked from SPIR-V and other parts");
   } else {
@@ -131,7 +131,7 @@ std::string assembleProgram(const Ledger& ledger, std::uint64_t program, const f
     for (std::size_t index = 0; index < parts.folders.size(); ++index) {
       const fs::path file =
           copyPart(parts.folders[index], folder, fmt::format("part-{}.cl", index + 1));
-      source += includeOfPart(file, optionsIn(parts.folders[index]), options);
+      source += includeOfPart(file, portableOptionsIn(parts.folders[index]), options);
     }
     replaceFile(folder / kSourceFile, source);
   }

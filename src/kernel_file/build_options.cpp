@@ -6,29 +6,11 @@
 #include <algorithm>
 #include <set>
 
+#include "common/option_words.hpp"
 #include "common/text.hpp"
 
 namespace clgauge {
 namespace {
-
-// Each as it is written, with its operand: "-D N=4" is one.
-std::vector<std::string> optionsIn(const std::string& text) {
-  std::vector<std::string> options;
-  bool continues = false;
-  for (const std::string& word : split(text, ' ')) {
-    if (continues) {
-      options.back() += ' ' + word;
-    } else if (!word.empty()) {
-      options.push_back(word);
-    } else {
-      continue;
-    }
-    const std::string_view option = trimmed(options.back());
-    continues = option == "-D" || option == "-U" || option == "-I" ||
-                std::count(option.begin(), option.end(), '"') % 2 == 1;
-  }
-  return options;
-}
 
 std::optional<std::filesystem::path> includeFolderOf(const std::string& option) {
   if (!option.starts_with("-I")) return std::nullopt;

@@ -1,22 +1,14 @@
 #include "ledger/records.hpp"
 
+#include "common/option_words.hpp"
+
 namespace clgauge {
 
 std::vector<std::string> splitOptions(std::string_view options) {
-  std::vector<std::string> words(1);
-  bool isQuoted = false;
-  char previous = ' ';
-  for (const char letter : options) {
-    if (letter == '"' && previous != '\\') isQuoted = !isQuoted;
-    const bool isBlank = letter == ' ' || letter == '\t' || letter == '\n' || letter == '\r';
-    if (!isBlank || isQuoted || previous == '\\') {
-      words.back() += letter;
-    } else if (!words.back().empty() && words.back() != "-D" && words.back() != "-I") {
-      words.emplace_back();
-    }
-    previous = letter;
+  std::vector<std::string> words = optionsIn(options);
+  for (std::string& word : words) {
+    if (word.starts_with("-D ") || word.starts_with("-I ")) word.erase(2, 1);
   }
-  if (words.back().empty()) words.pop_back();
   return words;
 }
 

@@ -67,7 +67,7 @@ struct ArgumentRecord {
   SamplerRecord sampler;
 };
 
-// Build options, one to an entry, with their quotes. "-D X" and "-I X" become "-DX" and "-IX".
+// As optionsIn, but "-D X" and "-I X" become "-DX" and "-IX".
 std::vector<std::string> splitOptions(std::string_view options);
 
 }  // namespace clgauge

@@ -204,6 +204,12 @@ TEST(BuildOptions, TheReferenceKeepsOnlyWhatMakesTheProgram) {
   EXPECT_THAT(includeFoldersOf(timed), ElementsAre("a b"));
 }
 
+TEST(BuildOptions, TabsAndLineEndsSeparateThemLikeSpaces) {
+  const std::string timed = "-DN=4\n-cl-fast-relaxed-math\r\n-I\t headers\t-w";
+  EXPECT_EQ(referenceOptions(timed, "-cl-opt-disable"), "-DN=4 -I headers -cl-opt-disable");
+  EXPECT_THAT(includeFoldersOf(timed), ElementsAre("headers"));
+}
+
 TEST_F(KernelFileReader, StructuresAreLaidOutAsOpenClDoes) {
   const auto offsetsOf = [&](const std::string& keys) {
     const Layout layout = output("type = 'struct', count = 1, " + keys).layout;
