@@ -130,7 +130,7 @@ Html errorTable(const Review& review, std::vector<Tradeoff> tradeoffs) {
   using enum Table::Align;
   Table table{{{"row"}, {"speed", Right}, {"worst error, ulp", Right}, {"allowed, ulp", Right}}};
   const bool several = review.setups.size() > 1;
-  if (several) table.columns.push_back({"set-up"});
+  if (several) table.columns.push_back({"measured on"});
   for (const Tradeoff& each : tradeoffs) {
     const auto& allowed = each.accuracy.allowedUlp;
     table.add({keyOf(each.row->key), quantity(each.speed(), each.row->unit),

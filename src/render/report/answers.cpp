@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "analysis/check/outliers.hpp"
+#include "render/html/page.hpp"
 #include "render/report/wording.hpp"
 
 namespace clgauge {

@@ -181,11 +181,11 @@ Section instructionsChapter(const Review& review) {
       meanings.add({keyOf(note.name), withCode(note.description)});
   }
   body += fold(html("What each operation is"), meanings.html());
-  return {
-      "instructions", "Instructions",
-      "Each operation by type. A percentage is of the device's own published rate, and the "
-      "line under a figure sets it against the set-up's greatest. n/a: unsupported, or not run.",
-      body};
+  return {"instructions", "Instructions",
+          "Each operation by type. A percentage is of the device's own published rate, and the "
+          "line under a figure sets it against the greatest of its device and driver. n/a: "
+          "unsupported, or not run.",
+          body};
 }
 
 }  // namespace clgauge
