@@ -47,11 +47,14 @@ class LocalPass : public Fixture {
 
   Shape shape() const override {
     const std::string accesses = fmt::format("{}-byte accesses", layout_.width * sizeof(cl_uint));
+    // A lone work-item's slots are neighbours in memory.
+    const bool mayMerge =
+        layout_.groupSize == 1 && layout_.width < device_.facts().nativeFloatWidth;
     return {.work = static_cast<double>(layout_.halfWords() * sizeof(cl_uint)),
             .maxGroups = groups_,
             .maxTrips = kMostTrips,
             .variants = {fmt::format("{}, groups of {}", accesses, layout_.groupSize)},
-            .label = accesses,
+            .label = mayMerge ? accesses + ", which the compiler may merge" : accesses,
             .groupSize = layout_.groupSize};
   }
 
