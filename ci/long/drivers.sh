@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # The default run on five drivers, where no row may fail. Then the instruction table on the two
-# newest, where only the rows of test/thorough/known_bugs.txt may.
+# newest, where only the rows of test/thorough/known_bugs.txt may. PoCL 7 also has the
+# sub-groups that those rows' checks need to be tried.
 # Usage: ci/long/drivers.sh [DRIVER...]
 set -euo pipefail
 # shellcheck source=ci/setup.sh
@@ -33,9 +34,11 @@ default_run() {
   env OCL_ICD_FILENAMES= "${settings[@]}" "$build/bench" "${flags[@]}" \
     --benchmark_out="$build/drivers/$1.json" || return
   [[ $1 == @(pocl-7|intel) ]] || return 0
+  local tests=EveryRow.OfTheInstructionTableRunsOnAnotherDriver
+  [[ $1 == intel ]] || tests+=:EveryRow.OfSubGroupsCatchesMissingWorkOnAnotherDriver
   say "The instruction table on $1"
   env "${settings[@]}" "CLGAUGE_TEST_VENDORS=${settings[0]#*=}" "$build/test/thorough_tests" \
-    --gtest_filter=EveryRow.OfTheInstructionTableRunsOnAnotherDriver
+    --gtest_filter="$tests"
 }
 
 need_packages "${build_packages[@]}" libgtest-dev libgmock-dev pocl-opencl-icd mesa-opencl-icd oclgrind

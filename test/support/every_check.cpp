@@ -19,8 +19,11 @@ Words ofMetricsWhere(Words rows, const std::function<bool(const Metric&)>& wante
 
 }  // namespace
 
-void expectNoFigure(const Environment& faults, const Words& rows, const Words& flags) {
-  const Measured run = measure(filterFor(rows), withFaults(faults), flags);
+void expectNoFigure(const Environment& faults, const Words& rows, const Words& flags,
+                    const Environment& driver) {
+  Environment environment = withFaults(faults);
+  for (const auto& [name, value] : driver) environment[name] = value;
+  const Measured run = measure(filterFor(rows), environment, flags);
   EXPECT_EQ(run.exitCode, 1) << run;
   for (const Row& row : run.result.rows) ADD_FAILURE() << row.name << " gave a figure";
   EXPECT_THAT(run.result.summary, testing::IsEmpty());

@@ -6,7 +6,8 @@
 namespace clgauge::test {
 
 // Under these faults of test/faulty_driver, each row fails with a wrong result or is unsupported.
-void expectNoFigure(const Environment& faults, const Words& rows, const Words& flags = {});
+void expectNoFigure(const Environment& faults, const Words& rows, const Words& flags = {},
+                    const Environment& driver = {});
 
 // The same, for a FAULT_ACTION that befalls the timed commands of each row.
 void expectEveryCheckToCatch(const std::string& action, const Words& rows, const Words& flags = {});

@@ -78,6 +78,17 @@ TEST(EveryRow, OfTheInstructionTableRunsOnAnotherDriver) {
   EXPECT_GT(run.result.rows.size(), 700U);
 }
 
+// Debian's PoCL has no sub-groups, so the tests below find those rows unsupported.
+TEST(EveryRow, OfSubGroupsCatchesMissingWorkOnAnotherDriver) {
+  const char* vendors = std::getenv("CLGAUGE_TEST_VENDORS");
+  if (vendors == nullptr) GTEST_SKIP() << "CLGAUGE_TEST_VENDORS names no driver";
+  Words rows = allRows();
+  std::erase_if(rows, [](const std::string& row) { return !row.starts_with("subgroup_"); });
+  for (const char* action : {"skip", "halve"}) {
+    expectNoFigure({{"ACTION", action}, {"FROM", "4"}}, rows, {}, {{"OCL_ICD_VENDORS", vendors}});
+  }
+}
+
 TEST(EveryRow, CatchesWorkThatWasNotDone) {
   expectEveryCheckToCatch("skip", inAll(allRows()),
                           {"--max_memory=1100M", "--benchmark_filter=all"});
