@@ -4,6 +4,8 @@ endif()
 
 foreach(reader common results tables kernel_file)
   target_compile_options(clgauge_${reader} PRIVATE -fsanitize=fuzzer-no-link)
+  # Clang refuses headers that were precompiled without that flag.
+  set_target_properties(clgauge_${reader} PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
 endforeach()
 
 file(GLOB fuzzers CONFIGURE_DEPENDS *_fuzzer.cpp)
