@@ -12,17 +12,20 @@ Wide saturated(Wide value, const Element& type) {
 }
 
 // The product of two ulongs needs all 128 bits, and only their pattern matters.
-Wide upperHalf(Integers v) {
-  Wide product = 0;
-  __builtin_mul_overflow(v.x, v.y, &product);
-  return product >> v.type->bits;
+// Modulo 2^128, since two ulongs overflow a Wide. On arm64, Clang's check for that overflow needs a
+// function that GCC's runtime lacks.
+Wide wrappedMultiplyAdd(Wide x, Wide y, Wide k) {
+  __extension__ using Wrapping = unsigned __int128;
+  return static_cast<Wide>(static_cast<Wrapping>(x) * static_cast<Wrapping>(y) +
+                           static_cast<Wrapping>(k));
 }
 
+Wide upperHalf(Integers v) { return wrappedMultiplyAdd(v.x, v.y, 0) >> v.type->bits; }
+
 Wide saturatedMultiplyAdd(Integers v) {
-  Wide total = 0;
-  if (__builtin_mul_overflow(v.x, v.y, &total) || __builtin_add_overflow(total, v.k, &total))
-    return ~Bits{0};
-  return saturated(total, *v.type);
+  const Wide total = wrappedMultiplyAdd(v.x, v.y, v.k);
+  const bool overflowed = total < 0 && v.type->kind == Element::Kind::Unsigned;
+  return overflowed ? ~Bits{0} : saturated(total, *v.type);
 }
 
 Traits several(Cost cost = Cost::Several) { return {.cost = cost}; }
