@@ -167,8 +167,14 @@ class Calibrator {
   double fixedSeconds() const {
     Launch half = launch_;
     half.trips /= 2;
-    const double perTrip = (seconds_ - leastOf(2, half)) / (launch_.trips - half.trips);
-    return std::max(0.0, seconds_ - perTrip * launch_.trips);
+    double fixed = kNever;
+    // A launch that was held up passes for a fixed cost, so one that matters is timed again.
+    for (int round = 0; round < 2; ++round) {
+      const double perTrip = (seconds_ - leastOf(2, half)) / (launch_.trips - half.trips);
+      fixed = std::min(fixed, std::max(0.0, seconds_ - perTrip * launch_.trips));
+      if (shortestLength(fixed) <= shortestLength(0)) break;
+    }
+    return fixed;
   }
 
   // At which that fixed cost takes no more than 0.15% off the rate of a launch of the full length.

@@ -188,7 +188,7 @@ void RowMeasurer::size(RowState& row, Plan& plan) {
                         !plan.shape.settlesSlowly && row.metric->windowSeconds == 0;
   bool agreed = false;
   const auto agree = [&](const Launch& launch) {
-    agreed = shortens && trials.scatterOf(launch) <= kPreciseEnough;
+    agreed = shortens && trials.agree(launch);
     return agreed;
   };
   const Shape shape = withFormsToTry(row, plan.shape);

@@ -10,6 +10,9 @@
 namespace clgauge {
 namespace {
 
+constexpr std::size_t kEnough = 4;
+constexpr double kWide = 0.01;
+
 // Groups may have been traded for trips.
 bool doSameWork(const Launch& one, const Launch& other) {
   const auto work = [](const Launch& launch) { return 1.0 * launch.groups * launch.trips; };
@@ -44,8 +47,6 @@ Trials::Typical Trials::warmUp(const Launch& launch, double wallSeconds) {
 }
 
 double Trials::scatterOf(const Launch& launch) {
-  constexpr std::size_t kEnough = 4;
-  constexpr double kWide = 0.01;
   std::vector<double> seconds;
   for (std::size_t index = ignored_; index < trials_.size(); ++index) {
     const Launch& tried = trials_[index].launch;
@@ -61,6 +62,19 @@ double Trials::scatterOf(const Launch& launch) {
   if (seconds.size() == kEnough) seconds.push_back((*this)(launch));
   seconds.erase(std::max_element(seconds.begin(), seconds.end()));
   return variationOf(seconds);
+}
+
+// A card that has just idled is uneven for a few launches. If that decided a row's length, its
+// figure would differ from run to run by the share of a short launch that is overhead.
+bool Trials::agree(const Launch& launch) {
+  constexpr int kFurtherSets = 2;
+  double scatter = scatterOf(launch);
+  for (int set = 0; set < kFurtherSets && scatter > kPreciseEnough && scatter < kWide; ++set) {
+    std::vector<double> seconds(kEnough);
+    std::ranges::generate(seconds, [&] { return (*this)(launch); });
+    scatter = variationOf(seconds);
+  }
+  return scatter <= kPreciseEnough;
 }
 
 }  // namespace clgauge

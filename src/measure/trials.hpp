@@ -31,6 +31,9 @@ class Trials {
   // four to go by, unless fewer already differ widely.
   double scatterOf(const Launch& launch);
 
+  // Whether that scatter is within kPreciseEnough. A near miss gets two more sets of four launches.
+  bool agree(const Launch& launch);
+
  private:
   struct Trial {
     Launch launch;

@@ -199,6 +199,20 @@ TEST(Shortening, JudgesByFourLaunchesOfOneSizeUnlessTwoAlreadyDiffer) {
   EXPECT_EQ(tried({9, 1, 4, 5}), std::pair(false, 4UL));
 }
 
+TEST(Shortening, WaitsAWhileForADeviceThatIsNearlySteady) {
+  const auto tried = [](const std::function<double(int)>& timeOf) {
+    int launches = 0;
+    Trials trials([&](const Launch&) { return timeOf(launches++); }, true);
+    const bool agree = trials.agree({});
+    return std::pair(agree, launches);
+  };
+  const auto uneven = [](int launch) { return 4 + 0.02 * (launch % 2); };
+  EXPECT_EQ(tried([](int) { return 4; }), std::pair(true, 4));
+  EXPECT_EQ(tried([&](int launch) { return launch < 5 ? uneven(launch) : 4; }), std::pair(true, 9));
+  EXPECT_EQ(tried(uneven), std::pair(false, 13));
+  EXPECT_EQ(tried([](int launch) { return 4 + launch % 2; }), std::pair(false, 2));
+}
+
 TEST(Shortfalls, AWrongTimerShowsSoonButABusyHostNever) {
   std::mt19937 random(1);
   const auto triesToShow = [&](double share, double mostDelay, double leastDelay, bool isSeen) {
