@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "bench/support/lead_in.hpp"
 #include "metric/registration.hpp"
 
 // What the fixtures of the app_ metrics share.
@@ -133,6 +134,7 @@ class Application : public Fixture {
   std::uint64_t pieces_ = 1;
   Kernels kernels_;
   std::vector<Output> outputs_;
+  LeadIn leadIn_;
 };
 
 }  // namespace clgauge::apps

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "bench/support/lead_in.hpp"
 #include "bench/support/pocl_cache.hpp"
 #include "cache_flush.hpp"
 #include "metric/label.hpp"
@@ -31,11 +32,7 @@ class UserLaunch : public Fixture {
         problem_(device, user, row),
         timed_(problem_.bind(row.timed, UserProgram(device, user, row, row.timed).kernels())) {
     problem_.setUp(timed_);
-    if (user.file.cache == CacheState::Cold) {
-      flush_.emplace(device);
-    } else if (!device.facts().isCpu()) {
-      leadIn_ = device.kernel({.source = "kernel void lead_in(int unused) {}", .name = "lead_in"});
-    }
+    if (user.file.cache == CacheState::Cold) flush_.emplace(device);
   }
 
   Shape shape() const override {
@@ -49,8 +46,7 @@ class UserLaunch : public Fixture {
 
   void prepare(const Launch& /*launch*/) override {
     problem_.reset();
-    if (flush_) flush_->run();
-    if (leadIn_) DeviceContext::wait({device_.launchOver(*leadIn_, 1, cl::NullRange, 0)});
+    flush_ ? flush_->run() : leadIn_.run(device_);
   }
 
   Events launch(const Launch& /*launch*/) override { return timed_.enqueue(); }
@@ -61,8 +57,7 @@ class UserLaunch : public Fixture {
   UserProblem problem_;
   BoundLaunches timed_;
   std::optional<CacheFlush> flush_;
-  // The first kernel after a copy pays for it: up to 20 us on an H100. So an empty one goes first.
-  std::optional<Kernel> leadIn_;
+  LeadIn leadIn_;
 };
 
 class UserBuild : public Fixture {
