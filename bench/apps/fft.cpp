@@ -107,8 +107,7 @@ CLGAUGE_REGISTER_F(Fft, app_fft, Family::Applications)
     ->Method(
         "A work-group makes up to four transforms in three passes of radix 8, with private arrays, "
         "local memory between the passes, and twiddle factors from `sinpi` and `cospi`. The host "
-        "checks "
-        "every point against the transform's definition.");
+        "checks every point against the transform's definition.");
 
 }  // namespace
 }  // namespace clgauge::apps
