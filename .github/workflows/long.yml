@@ -13,7 +13,9 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        part: [builds, drivers, fleet, fuzz, junit, packages, posed_devices, rows]
+        # Every part but slurm, which needs namespaces that a job's container may not make.
+        part: [arm64, builds, capture, drivers, fleet, fuzz, gpu-binaries, gpu-code, junit, packages,
+          posed_devices, rows, sanitizers]
     runs-on: ubuntu-24.04
     container: debian:12
     timeout-minutes: 120
