@@ -156,7 +156,7 @@ touch broken
 sbatch --gpus=2 --output=/dev/null --wrap 'touch ran'
 await "a drained node" node_is drained
 [[ ! -e ran ]] || fail "The job ran on a broken node"
-sinfo --noheader --format='%N %T: %E' | tee /dev/stderr | grep -q 'clgauge' ||
+sinfo --noheader --format='%N %T: %E' | grep clgauge >&2 ||
   fail "The reason for draining does not name clgauge"
 [[ -n $(find accepted -name '*.json') ]] || fail "The results of the failure were not kept"
 say "Slurm's recipes work"
