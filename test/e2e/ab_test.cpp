@@ -102,7 +102,8 @@ TEST_F(Ab, BisectHasOneBudgetForAllItsComparisons) {
   EXPECT_EQ(readFile(log), "1\n");
 }
 
-// Two rounds on PoCL, with the stand-in layers under both sides.
+// Two rounds on PoCL, with the stand-in layers under both sides. So few rounds can give an interval
+// of any width, so the flags let no timing decide the exit code. A lost row still gives 1.
 class AbOnPocl : public Ab {
  protected:
   static constexpr const char* kRow = "lmem_readbw/width:4";
@@ -116,6 +117,7 @@ class AbOnPocl : public Ab {
                    "--rounds=2",
                    "--format=json",
                    "--threshold=1000",
+                   "--fail_on=regressed",
                    "--benchmark_filter=" + filter,
                    "--benchmark_repetitions=8",
                    "--benchmark_min_time=1x",
@@ -150,8 +152,8 @@ TEST_F(AbOnPocl, TakesTurnsAtTheSameWork) {
     EXPECT_EQ(a.label, b.label);
   }
   EXPECT_EQ(keptRow("b", 1).peak.value_or(Peak()).value, 123456);
-  const Words again = {"compare",  kept + "/a",     kept + "/b",
-                       "--paired", "--format=json", "--threshold=1000"};
+  const Words again = {"compare",       kept + "/a",        kept + "/b",          "--paired",
+                       "--format=json", "--threshold=1000", "--fail_on=regressed"};
   EXPECT_EQ(runBench(again).output, run.output);
 }
 
@@ -171,7 +173,10 @@ TEST_F(AbOnPocl, AlternatesProcessesOnADeviceOfOneContext) {
   const Outcome run = abOn(kRow, {"--a" + lock, "--b" + lock});
   ASSERT_EQ(run.exitCode, 0) << run;
   EXPECT_THAT(run.output, HasSubstr("side B could not open its device for turns"));
-  EXPECT_FALSE(keptRow("b").counters.contains("turn"));
+  for (const char* side : {"a", "b"}) {
+    EXPECT_EQ(keptRow(side).samples.size(), 8U) << side;
+    EXPECT_FALSE(keptRow(side).counters.contains("turn")) << side;
+  }
 }
 
 TEST_F(Ab, SaysWhichSideOfARealDriverCannotRun) {
