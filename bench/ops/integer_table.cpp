@@ -11,7 +11,6 @@ Wide saturated(Wide value, const Element& type) {
   return std::clamp<Wide>(value, type.kind == Element::Kind::Signed ? -highest - 1 : 0, highest);
 }
 
-// The product of two ulongs needs all 128 bits, and only their pattern matters.
 // Modulo 2^128, since two ulongs overflow a Wide. On arm64, Clang's check for that overflow needs a
 // function that GCC's runtime lacks.
 Wide wrappedMultiplyAdd(Wide x, Wide y, Wide k) {

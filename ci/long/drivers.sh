@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # The default run on five drivers, where no row may fail. Then the instruction table on the two
-# newest, where only the rows of test/thorough/known_bugs.txt may. PoCL 7 also has the
-# sub-groups that those rows' checks need to be tried.
+# newest, where only the rows of test/thorough/known_bugs.txt may. PoCL 7 has sub-groups, so
+# the checks of the subgroup_ rows are tried there too.
 # Usage: ci/long/drivers.sh [DRIVER...]
 set -euo pipefail
 # shellcheck source=ci/setup.sh
