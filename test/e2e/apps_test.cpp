@@ -76,6 +76,13 @@ TEST(Applications, AGpuMakesTwoTransformsInAGroup) {
   EXPECT_THAT(run.row(kFft).label, HasSubstr("groups of 128"));
 }
 
+TEST(Applications, AGpuWithLocalMemoryForOneTransformMakesOneInAGroup) {
+  const Measured run =
+      runOnce({kFft}, {{"GPU_FROM", "0"}, {answerTo(CL_DEVICE_LOCAL_MEM_SIZE), "8192"}});
+  ASSERT_EQ(run.exitCode, 0) << run;
+  EXPECT_THAT(run.row(kFft).label, HasSubstr("groups of 64"));
+}
+
 TEST(Applications, ACpuWithNarrowVectorsSolvesAProblemInPieces) {
   const std::string row = "app_gemm/n:1024";
   const Measured run = runOnce({row}, {{answerTo(CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT), "4"},

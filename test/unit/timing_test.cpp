@@ -172,6 +172,20 @@ TEST(Shortening, NeverCostsAFigureMoreThanItsBound) {
   }
 }
 
+TEST(Shortening, LaunchesThatWereHeldUpDoNotPassForAFixedCost) {
+  const auto device = deviceOf(132, 2e-7);
+  int heldUp = 0;
+  const auto holdUpTheNextTwo = [&](const Launch&) {
+    heldUp = 2;
+    return true;
+  };
+  const auto disturbed = [&](const Launch& launch) {
+    return device(launch) + (heldUp-- > 0 ? 1e-4 : 0);
+  };
+  EXPECT_EQ(calibrate(kLoop, kTarget, disturbed, holdUpTheNextTwo).trips,
+            calibrate(kLoop, kTarget, device, kAlways).trips);
+}
+
 TEST(Shortening, StillFindsFoldedWork) {
   EXPECT_THROW(calibrate(kLoop, kTarget, deviceOf(2, 0, 1e-8), kAlways), std::runtime_error);
 }
