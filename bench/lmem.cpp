@@ -14,6 +14,7 @@ struct LocalLayout {
   std::uint32_t width;
   std::uint32_t groupSize;
   std::uint32_t slots;
+  bool keepsApart;
 
   std::uint32_t rowWords() const { return width * groupSize; }
   std::uint32_t halfWords() const { return slots * rowWords(); }
@@ -27,7 +28,7 @@ LocalLayout localLayout(const DeviceFacts& facts, std::uint32_t rowWidth) {
   const std::uint32_t groupSize =
       groupSizeUpTo(facts, facts.isCpu() ? 1 : std::min(128U, halfWords / width));
   const std::uint32_t slots = std::min(32U, halfWords / (width * groupSize));
-  return {width, groupSize, slots};
+  return {width, groupSize, slots, facts.isCpu() && width < facts.nativeFloatWidth};
 }
 
 class LocalPass : public Fixture {
@@ -42,19 +43,17 @@ class LocalPass : public Fixture {
                              .groupSize = layout_.groupSize,
                              .defines = {{"WIDTH", layout_.width},
                                          {"SLOTS", layout_.slots},
+                                         {"KEEP_APART", layout_.keepsApart},
                                          {"SUMS", sumsToHideAdds(device.facts())}}});
   }
 
   Shape shape() const override {
     const std::string accesses = fmt::format("{}-byte accesses", layout_.width * sizeof(cl_uint));
-    // A lone work-item's slots are neighbours in memory.
-    const bool mayMerge =
-        layout_.groupSize == 1 && layout_.width < device_.facts().nativeFloatWidth;
     return {.work = static_cast<double>(layout_.halfWords() * sizeof(cl_uint)),
             .maxGroups = groups_,
             .maxTrips = kMostTrips,
             .variants = {fmt::format("{}, groups of {}", accesses, layout_.groupSize)},
-            .label = mayMerge ? accesses + ", which the compiler may merge" : accesses,
+            .label = accesses,
             .groupSize = layout_.groupSize};
   }
 

@@ -6,6 +6,14 @@
 #define HALF (SLOTS * GROUP)
 #define COLUMN_IN(trip) (column + ((trip) & one) * HALF)
 
+// A CPU's group has one work-item, so its slots are neighbours. Unless KEEP_APART forbids it, the
+// compiler merges narrow accesses to them into wide ones.
+#if KEEP_APART
+#define TIMED volatile
+#else
+#define TIMED
+#endif
+
 #define FOR_EACH_SLOT _Pragma("unroll 1") for (uint slot = 0; slot < 2 * SLOTS; ++slot)
 #define PATTERN_AT(slot) pattern_vector((slot) * GROUP + get_local_id(0), salt + get_group_id(0))
 
@@ -29,7 +37,7 @@ kernel FIXED_GROUP void read_local(global uint* sums, uint one, uint salt, uint 
   uintv sum[SUMS] = {0};
 #pragma unroll 1
   for (uint trip = 0; trip < trips; ++trip) {
-    local const uintv* from = COLUMN_IN(trip);
+    TIMED local const uintv* from = COLUMN_IN(trip);
 #pragma unroll
     for (uint slot = 0; slot < SLOTS; ++slot) sum[slot % SUMS] += from[ROW(slot)];
   }
@@ -48,7 +56,7 @@ kernel FIXED_GROUP void write_local(global uint* sums, uint one, uint salt, uint
   uintv value = 0;
 #pragma unroll 1
   for (uint trip = 0; trip < trips; ++trip) {
-    local uintv* to = COLUMN_IN(trip);
+    TIMED local uintv* to = COLUMN_IN(trip);
     value += rise;
 #pragma unroll
     for (uint slot = 0; slot < SLOTS; ++slot) to[ROW(slot)] = value;
