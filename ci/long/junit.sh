@@ -68,6 +68,7 @@ try fails compare "$work/old" "$work/new"
 try passes trend "$work/old" "$work/new" --recent=1
 try fails trend "$work/old" "$work/new"
 export OCL_ICD_VENDORS=pocl.icd
-try either ab --b=POCL_MAX_PTHREAD_COUNT=1 "${quick[@]}"
+# Noise may leave two rounds undecided, which would otherwise give exit 4.
+try either ab --b=POCL_MAX_PTHREAD_COUNT=1 --fail_on=inconclusive "${quick[@]}"
 try either accept --level=quick --device=cpu --max_memory=256M --out="$work/accepted"
 [[ -n ${JUNIT_SCHEMA:-} ]] || say "JUNIT_SCHEMA is not set, so no output was checked against a schema"
