@@ -3,18 +3,16 @@
 #include <dlfcn.h>
 #include <fmt/format.h>
 #include <link.h>
-#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/shm.h>
 #include <sys/statvfs.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
-#include <atomic>
 #include <csignal>
 #include <system_error>
 #include <thread>
 
+#include "capture/signal_relay.hpp"
 #include "common/errors.hpp"
 #include "system/files.hpp"
 
@@ -67,68 +65,6 @@ std::map<std::string, std::string> installLibrary(const fs::path& folder) {
   return {{"LD_LIBRARY_PATH", folder.string() + (path.empty() ? "" : ":" + path)},
           {"OPENCL_LAYERS", (layers.empty() ? "" : layers + ":") + library.string()}};
 }
-
-// One bit for each signal that has come to this process, and to its witness.
-struct SignalsSeen {
-  std::atomic<std::uint64_t> own = 0;
-  std::atomic<std::uint64_t> witness = 0;
-};
-std::atomic<std::uint64_t>* signalsOfThisProcess = nullptr;
-
-// A signal to the whole process group, such as Ctrl-C, reaches the application by itself. One to
-// this process alone must be passed on. An idle child in the same group tells the two apart.
-class SignalRelay {
- public:
-  SignalRelay() {
-    void* memory = mmap(nullptr, sizeof(SignalsSeen), PROT_READ | PROT_WRITE,
-                        MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    if (memory == MAP_FAILED) throwSystemError("cannot watch for signals");
-    seen_ = new (memory) SignalsSeen;
-    signalsOfThisProcess = &seen_->own;
-    for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGUSR1, SIGUSR2, SIGALRM}) {
-      // One that is ignored, as under nohup, stays so for the application.
-      if (std::signal(signal, [](int number) { *signalsOfThisProcess |= 1U << number; }) ==
-          SIG_IGN) {
-        std::signal(signal, SIG_IGN);
-      } else {
-        relayed_.push_back(signal);
-      }
-    }
-    witness_ = fork();
-    if (witness_ != 0) return;
-    signalsOfThisProcess = &seen_->witness;
-    dieWithParent();
-    prctl(PR_SET_NAME, "signal-witness");  // or a signal sent by name would come to both
-    for (;;) pause();
-  }
-  SignalRelay(const SignalRelay&) = delete;
-  SignalRelay& operator=(const SignalRelay&) = delete;
-
-  ~SignalRelay() {
-    if (witness_ > 0 && kill(witness_, SIGKILL) == 0) waitpid(witness_, nullptr, 0);
-    for (const int signal : relayed_) std::signal(signal, SIG_DFL);
-    munmap(seen_, sizeof(SignalsSeen));
-  }
-
-  void passOn(const Process& application) {
-    if (seen_->own == 0) return;
-    std::this_thread::sleep_for(100ms);  // for the witness to get its own
-    const std::uint64_t own = seen_->own.exchange(0);
-    const std::uint64_t onlyOwn = own & ~seen_->witness.exchange(0);
-    sawStop_ = sawStop_ || (own & ~(1U << SIGUSR1 | 1U << SIGUSR2)) != 0;
-    for (const int signal : relayed_) {
-      if ((onlyOwn >> signal & 1U) != 0) application.send(signal);
-    }
-  }
-
-  bool sawStop() const { return sawStop_; }
-
- private:
-  SignalsSeen* seen_ = nullptr;
-  std::vector<int> relayed_;
-  pid_t witness_ = -1;
-  bool sawStop_ = false;
-};
 
 }  // namespace
 

@@ -217,6 +217,20 @@ TEST_F(Capture, GivesASignalToTheApplicationOnce) {
   }
 }
 
+// The witness is the child by which clgauge tells a signal to its group from one to itself. Here it
+// is stopped for a while, as if a busy machine gave it no CPU.
+TEST_F(Capture, GivesASignalOnceEvenIfItsWitnessIsHeldUp) {
+  Words words = commandOf({}, {"bash", "-c", R"sh(
+    trap 'echo got' INT
+    until [[ $(grep -hs " (signal-witness) . $PPID " /proc/[0-9]*/stat) =~ ^[0-9]+ ]]; do :; done
+    kill -STOP "$BASH_REMATCH"
+    until grep -q ') T ' "/proc/$BASH_REMATCH/stat"; do :; done
+    kill -INT 0; sleep 0.4; kill -INT 0; sleep 0.4
+    kill -CONT "$BASH_REMATCH"; sleep 0.5; :)sh"});
+  words.insert(words.begin(), {"setsid", "--wait"});
+  EXPECT_EQ(runProgram(words).output, "got\ngot\n");
+}
+
 TEST_F(Capture, KeepsTheInputsOfTheLaunchThatCrashed) {
   const Outcome run = capture({kSample, "fail", "crash", "4"});
   EXPECT_EQ(run.signal, SIGSEGV) << run;
