@@ -110,7 +110,8 @@ CLGAUGE_REGISTER_F(LocalRead, lmem_readbw, Family::Memory)
     ->Method(
         "Each work-item sums its own column of random data over and over, at addresses that "
         "the compiler can't foresee; the sum counts every load. On a GPU, widths above 4 are "
-        "read in 16-byte pieces, since whole vectors would conflict.")
+        "read in 16-byte pieces, since whole vectors would conflict. On a CPU, accesses that "
+        "are narrower than its vectors are volatile, so that the compiler can't merge them.")
     ->VersusShoc(
         "SHOC reads single floats and checks nothing. Vectors are needed to reach a "
         "CPU's rate, and the last few percent of a GPU's.");
