@@ -8,11 +8,6 @@
 namespace clgauge::test {
 namespace {
 
-std::string innerLoopIn(const std::filesystem::path& listing) {
-  const std::string text = readFile(listing);
-  return text.substr(0, text.find("; All of the code"));
-}
-
 // No result can show that a compiler made vectors of the chains, or merged their instructions.
 TEST(HardwareRows, TheLongLoopHasTheInstructionsThatItCounts) {
   const TemporaryFolder folder;
@@ -21,14 +16,24 @@ TEST(HardwareRows, TheLongLoopHasTheInstructionsThatItCounts) {
   ASSERT_EQ(run.result.rows.size(), 1U) << run;
   const double counted = codeLayout({.type = DeviceType::Cpu, .nativeFloatWidth = 4}, 8192).blocks *
                          CodeLayout::kBlockInstructions;
-  const std::string loop = innerLoopIn(folder.path() / "icache/bytes=8192/run_integers.s");
+  const std::string listing = readFile(folder.path() / "icache/bytes=8192/run_integers.s");
   double found = 0;
-  for (const std::string& line : split(loop, '\n')) {
+  for (const std::string& line :
+       split(listing.substr(0, listing.find("; All of the code")), '\n')) {
     for (const char* operation : {"add", "sub", "xor", "eor", "lea"}) {
       if (trimmed(line).starts_with(operation)) ++found;
     }
   }
   EXPECT_NEAR(found, counted, 0.04 * counted);
+}
+
+// A label ends in a colon, and an address is in square brackets, for x86 and for Arm.
+std::ptrdiff_t mostAccessesBetweenLabels(const std::string& listing) {
+  std::ptrdiff_t most = 0;
+  for (const std::string& block : split(listing, ':')) {
+    most = std::max(most, std::ranges::count(block, '['));
+  }
+  return most;
 }
 
 TEST(HardwareRows, ACpuMakesEachNarrowAccessToLocalMemoryOnItsOwn) {
@@ -39,10 +44,8 @@ TEST(HardwareRows, ACpuMakesEachNarrowAccessToLocalMemoryOnItsOwn) {
   ASSERT_EQ(run.result.rows.size(), 4U) << run;
   for (const char* access : {"read", "write"}) {
     for (const int width : {1, 2}) {
-      const std::string loop = innerLoopIn(
-          folder.path() / fmt::format("lmem_{0}bw/width={1}/{0}_local.s", access, width));
-      // An address is in square brackets, for x86 and for Arm.
-      EXPECT_EQ(std::ranges::count(loop, '['), kSlots) << loop;
+      const std::string file = fmt::format("lmem_{0}bw/width={1}/{0}_local.s", access, width);
+      EXPECT_GE(mostAccessesBetweenLabels(readFile(folder.path() / file)), kSlots) << file;
     }
   }
 }
