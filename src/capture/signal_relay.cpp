@@ -14,18 +14,11 @@ namespace {
 // One bit for each signal that has come to this process. The witness has its own copy.
 std::atomic<std::uint64_t> signalsSeen = 0;
 
-// Nothing once the other end is gone.
-std::optional<std::string> awaitLine(Channel& channel) {
-  std::optional<std::string> line;
-  while (!line && !channel.closed()) line = channel.receive(60);
-  return line;
-}
-
 // A process runs its signal handlers before it reads a question, however late it gets a CPU.
 [[noreturn]] void actAsWitness(Channel& toParent) {
   dieWithParent();
   prctl(PR_SET_NAME, "signal-witness");  // or a signal sent by name would come to both
-  while (awaitLine(toParent)) toParent.send(std::to_string(signalsSeen.exchange(0)));
+  while (toParent.awaitLine()) toParent.send(std::to_string(signalsSeen.exchange(0)));
   _exit(0);
 }
 
@@ -56,7 +49,7 @@ SignalRelay::~SignalRelay() {
 
 std::uint64_t SignalRelay::askWitness() {
   toWitness_->send("");
-  return std::stoull(awaitLine(*toWitness_).value_or("0"));
+  return std::stoull(toWitness_->awaitLine().value_or("0"));
 }
 
 void SignalRelay::passOn(const Process& application) {

@@ -43,4 +43,10 @@ std::optional<std::string> Channel::receive(double seconds) {
   return line;
 }
 
+std::optional<std::string> Channel::awaitLine() {
+  std::optional<std::string> line;
+  while (!line && !closed_) line = receive(3600);
+  return line;
+}
+
 }  // namespace clgauge

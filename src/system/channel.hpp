@@ -25,6 +25,8 @@ class Channel {
   void send(const std::string& line) const;
   // Nothing if no whole line came in that time, a signal arrived, or the other end is gone.
   std::optional<std::string> receive(double seconds);
+  // Waits however long it takes. Nothing once the other end is gone.
+  std::optional<std::string> awaitLine();
 
  private:
   Descriptor socket_;

@@ -177,9 +177,8 @@ ExitCode serveSupervisor(int channel, int callMonitor) {
   DriverCall::showIn(callMonitor);
   Channel supervisor(channel);
   Worker worker(supervisor);
-  while (!supervisor.closed()) {
-    if (const auto request = supervisor.receive(3600))
-      supervisor.send(lineOf(reply(worker, *request)));
+  while (const auto request = supervisor.awaitLine()) {
+    supervisor.send(lineOf(reply(worker, *request)));
   }
   return ExitCode::Done;
 }
