@@ -25,10 +25,6 @@ namespace {
 namespace fs = std::filesystem;
 using namespace std::chrono_literals;
 
-[[noreturn]] void throwSystemError(const char* what) {
-  throw std::system_error(errno, std::generic_category(), what);
-}
-
 // The one that this process has is the one that the application would have found.
 fs::path realLoader() {
   link_map* loader = nullptr;
@@ -71,7 +67,9 @@ std::map<std::string, std::string> installLibrary(const fs::path& folder) {
 // Not a file, so a full disk can't take a page from under the application.
 SharedLedger::SharedLedger() : id_(shmget(IPC_PRIVATE, sizeof(Ledger), IPC_CREAT | 0600)) {
   void* memory = shmat(id_, nullptr, 0);
-  if (reinterpret_cast<std::intptr_t>(memory) == -1) throwSystemError("cannot share memory");
+  if (reinterpret_cast<std::intptr_t>(memory) == -1) {
+    throw std::system_error(errno, std::generic_category(), "cannot share memory");
+  }
   // Linux lets others attach it until the last one has gone.
   shmctl(id_, IPC_RMID, nullptr);
   ledger_ = new (memory) Ledger;

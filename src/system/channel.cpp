@@ -13,7 +13,7 @@ namespace clgauge {
 std::pair<std::unique_ptr<Channel>, std::unique_ptr<Channel>> Channel::makePair() {
   std::array<int, 2> ends{};
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
-    throw std::system_error(errno, std::generic_category(), "socketpair");
+    throw std::system_error(errno, std::generic_category(), "cannot connect two processes");
   }
   return {std::make_unique<Channel>(ends[0]), std::make_unique<Channel>(ends[1])};
 }
