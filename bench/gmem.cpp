@@ -72,7 +72,8 @@ class Read : public MemoryPass {
  public:
   Read(DeviceAccess& device, const RowName& row)
       : MemoryPass(device, row, Access::Read, "read_tiles"),
-        sums_(device, set_.bytes / layout_.bytes()) {}
+        tileSums_(tileSumsOf(kInput, set_.bytes / layout_.bytes(), layout_.words())),
+        sums_(device, tileSums_.size()) {}
 
   Events launch(const Launch& launch) override {
     return {device_.launch(pass_, launch.groups, data_.buffer(), launch.firstGroup, cl_uint{1},
@@ -80,12 +81,13 @@ class Read : public MemoryPass {
   }
 
   void check(const Launch& launch) override {
-    sums_.expect(tilesOf(launch), launch.salt, kInput, layout_.words());
+    sums_.expect(tilesOf(launch), launch.salt, [&](std::size_t tile) { return tileSums_[tile]; });
     const ByteRange read = bytesOf(tilesOf(launch), layout_.bytes());
     if (isTimeToCompareInputs(device_.facts(), launch, read.size)) data_.expect(read, kInput);
   }
 
  private:
+  std::vector<std::uint32_t> tileSums_;
   GroupSums sums_;
 };
 

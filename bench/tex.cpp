@@ -83,6 +83,7 @@ class ReadImage : public Fixture {
         image_(device.image(formatOf(layout_.channels), layout_.channels * sizeof(cl_uint),
                             layout_.tilesAcross * layout_.tileX,
                             layout_.tilesDown * layout_.tileY)),
+        tileSums_(tileSumsOf(kTexels, layout_.tiles(), layout_.tileWords())),
         sums_(device, layout_.tiles()) {
     Kernel fill = kernel("fill_image");
     inShortLaunches({0, layout_.tiles()}, [&](TileRange tiles) {
@@ -108,7 +109,7 @@ class ReadImage : public Fixture {
   }
 
   void check(const Launch& launch) override {
-    sums_.expect(tilesOf(launch), launch.salt, kTexels, layout_.tileWords());
+    sums_.expect(tilesOf(launch), launch.salt, [&](std::size_t tile) { return tileSums_[tile]; });
     const std::uint64_t bytes = launch.groups * layout_.tileWords() * sizeof(cl_uint);
     if (isTimeToCompareInputs(device_.facts(), launch, bytes)) expectInPlace(tilesOf(launch));
   }
@@ -139,6 +140,7 @@ class ReadImage : public Fixture {
   Kernel read_;
   Kernel compare_;
   cl::Image2D image_;
+  std::vector<std::uint32_t> tileSums_;
   GroupSums sums_;
 };
 

@@ -7,16 +7,19 @@
 
 namespace clgauge {
 
+std::vector<std::uint32_t> tileSumsOf(const Pattern& pattern, std::uint64_t tiles,
+                                      std::uint64_t tileWords) {
+  std::vector<std::uint32_t> sums(tiles);
+  for (std::uint64_t tile = 0; tile < tiles; ++tile)
+    sums[tile] = pattern.sum(tile * tileWords, tileWords);
+  return sums;
+}
+
 // The salt starts at random, because device memory may still hold an earlier row's counts.
 GroupSums::GroupSums(DeviceAccess& device, std::uint64_t mostGroups)
     : device_(device),
       buffer_(device.buffer(mostGroups * sizeof(cl_uint))),
       salt_(std::random_device()()) {}
-
-void GroupSums::expect(TileRange tiles, std::uint32_t salt, const Pattern& pattern,
-                       std::uint64_t tileWords) const {
-  expect(tiles, salt, [&](std::uint64_t tile) { return pattern.sum(tile * tileWords, tileWords); });
-}
 
 void GroupSums::expectAllRight(const Values& values, const std::function<void(cl_uint)>& count) {
   salt_ = scramble(salt_);

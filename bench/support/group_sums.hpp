@@ -12,6 +12,10 @@ struct TileRange {
   std::uint32_t count = 0;
 };
 
+// The sum of each tile. A GPU reads its tiles sooner than the host can work these out again.
+std::vector<std::uint32_t> tileSumsOf(const Pattern& pattern, std::uint64_t tiles,
+                                      std::uint64_t tileWords);
+
 // What store_group_sum of kernels/common.cl leaves: one word for each work-group of a launch. It is
 // what the group summed, plus the launch's salt and the group's number.
 class GroupSums {
@@ -26,9 +30,6 @@ class GroupSums {
     expectEach("the checksum of work-group", device_.read(buffer_, tiles.count),
                [&](std::size_t group) { return salt + group + sumOf(tiles.first + group); });
   }
-
-  void expect(TileRange tiles, std::uint32_t salt, const Pattern& pattern,
-              std::uint64_t tileWords) const;
 
   // A sum shows that every word was read, but not that each was in its place. For that, `count`
   // launches a kernel that compares `values`, `perGroup` in each work-group, and sums those that
