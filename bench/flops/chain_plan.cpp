@@ -59,7 +59,9 @@ ChainForm layOut(const DeviceFacts& facts, Number number, std::uint32_t width) {
   } else {
     // Halves go two to an instruction, and integers of other than 32 bits take several each.
     const std::uint32_t lanes = number == Number::Half ? 16 : 8;
-    const std::uint32_t links = traitsOf(number).real ? 256 : bytes == 4 ? 128 : 64;
+    std::uint32_t links = traitsOf(number).real ? 256 : bytes == 4 ? 128 : 64;
+    // NVIDIA's fp64 leaves every other slot free for the loop, and a short body compiles sooner.
+    if (number == Number::Double && facts.nvidiaCapability != 0) links = 64;
     form.chains = std::max(1U, lanes / width);
     form.links = links * lanes / form.lanes();
   }

@@ -43,6 +43,15 @@ TEST(Chains, RivalFormsAreBuiltOnlyWhereTheyCanDiffer) {
               ElementsAre("dot_4x8packed", "emulated"));
 }
 
+TEST(Chains, OnlyNvidiasFp64HasAShortLoopBody) {
+  const auto flopsPerTrip = [](const DeviceFacts& facts, Number number) {
+    return ChainPlan(facts, number, {}).operationsPerTrip();
+  };
+  EXPECT_EQ(flopsPerTrip(nvidia(90), Number::Double), 1024);
+  EXPECT_EQ(flopsPerTrip(nvidia(90), Number::Float), 4096);
+  EXPECT_EQ(flopsPerTrip({.type = DeviceType::Gpu}, Number::Double), 4096);
+}
+
 DeviceFacts gpuOf(std::uint32_t vendorId, const char* extensions = "") {
   return {.vendorId = vendorId, .extensions = extensions, .type = DeviceType::Gpu};
 }
