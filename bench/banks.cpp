@@ -46,7 +46,8 @@ class ReadBanks : public Fixture {
             .maxGroups = groups_,
             .maxTrips = kMostTrips,
             .variants = {fmt::format("groups of {}", kernel_.groupSize)},
-            .groupSize = kernel_.groupSize};
+            .groupSize = kernel_.groupSize,
+            .brief = suitsBriefLaunches(device_.facts())};
   }
 
   Events launch(const Launch& launch) override {

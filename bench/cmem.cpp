@@ -38,7 +38,8 @@ class ReadConstant : public Fixture {
             .maxGroups = grid_.groups,
             .maxTrips = kMostTrips,
             .variants = {fmt::format("groups of {}", grid_.groupSize)},
-            .groupSize = grid_.groupSize};
+            .groupSize = grid_.groupSize,
+            .brief = suitsBriefLaunches(device_.facts())};
   }
 
   Events launch(const Launch& launch) override {

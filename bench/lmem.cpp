@@ -47,6 +47,8 @@ class LocalPass : public Fixture {
                                          {"SUMS", sumsToHideAdds(device.facts())}}});
   }
 
+  // Never brief: under this load an H100 now and then runs 0.25% slower for a tenth of a second,
+  // and that would move the median of shorter repetitions.
   Shape shape() const override {
     const std::string accesses = fmt::format("{}-byte accesses", layout_.width * sizeof(cl_uint));
     return {.work = static_cast<double>(layout_.halfWords() * sizeof(cl_uint)),

@@ -21,3 +21,6 @@ kernel FIXED_GROUP void reference(global ulong* out, uint x, uint step, uint fli
   out[0] = x;
   out[1] = cycle_counter() - begin;
 }
+
+// See Fixture::leadInEachLaunch.
+kernel FIXED_GROUP void lead_in(uint unused) {}

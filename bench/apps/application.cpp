@@ -96,7 +96,6 @@ void Application::prepare(const Launch& launch) {
   // Not for a part of the problem, which a cache could then hold.
   if (launch.groups == pieces_ && !device_.facts().isCpu()) wakeDevice(launch);
   poisonOutputs(launch);
-  leadIn_.run(device_);
 }
 
 std::function<void(Registration::Self)> rowsOf(const std::string& parameter, const Sizes& sizes) {

@@ -6,7 +6,6 @@
 #include <string>
 #include <vector>
 
-#include "bench/support/lead_in.hpp"
 #include "metric/registration.hpp"
 
 // What the fixtures of the app_ metrics share.
@@ -46,7 +45,7 @@ std::function<void(Registration::Self)> rowsOf(const std::string& parameter, con
 // that app_build can time the same problem with kernels that it has just built.
 class Application : public Fixture {
  public:
-  using Fixture::Fixture;
+  explicit Application(DeviceAccess& device) : Fixture(device) { leadInEachLaunch(); }
 
   const Program& program() const { return program_; }
   // Overwrites all that the kernels write, so that no earlier launch's result can pass.
@@ -134,7 +133,6 @@ class Application : public Fixture {
   std::uint64_t pieces_ = 1;
   Kernels kernels_;
   std::vector<Output> outputs_;
-  LeadIn leadIn_;
 };
 
 }  // namespace clgauge::apps

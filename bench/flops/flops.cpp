@@ -40,7 +40,8 @@ class MultiplyAdd : public Fixture {
     Shape shape{.work = grid_.groupSize * plan_.operationsPerTrip(),
                 .maxGroups = grid_.groups,
                 .maxTrips = plan_.mostTrips(),
-                .groupSize = grid_.groupSize};
+                .groupSize = grid_.groupSize,
+                .brief = suitsBriefLaunches(device_.facts())};
     for (const ChainForm& form : plan_.forms()) {
       shape.variants.push_back(form.name);
       shape.variantLabels.push_back(fmt::format("{} {} {} ({})", chains, operation_,

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "bench/support/lead_in.hpp"
 #include "bench/support/pocl_cache.hpp"
 #include "cache_flush.hpp"
 #include "metric/label.hpp"
@@ -33,6 +32,7 @@ class UserLaunch : public Fixture {
         timed_(problem_.bind(row.timed, UserProgram(device, user, row, row.timed).kernels())) {
     problem_.setUp(timed_);
     if (user.file.cache == CacheState::Cold) flush_.emplace(device);
+    if (!flush_) leadInEachLaunch();
   }
 
   Shape shape() const override {
@@ -46,7 +46,7 @@ class UserLaunch : public Fixture {
 
   void prepare(const Launch& /*launch*/) override {
     problem_.reset();
-    flush_ ? flush_->run() : leadIn_.run(device_);
+    if (flush_) flush_->run();
   }
 
   Events launch(const Launch& /*launch*/) override { return timed_.enqueue(); }
@@ -57,7 +57,6 @@ class UserLaunch : public Fixture {
   UserProblem problem_;
   BoundLaunches timed_;
   std::optional<CacheFlush> flush_;
-  LeadIn leadIn_;
 };
 
 class UserBuild : public Fixture {

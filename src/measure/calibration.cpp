@@ -18,7 +18,7 @@ class Calibrator {
   Calibrator(const Shape& shape, double targetSeconds, const TimeLaunch& time)
       : shape_(shape), target_(targetSeconds), time_(time) {}
 
-  Launch run(const LaunchesAgree& agree) {
+  Launch run() {
     // The first launch of a kernel may compile it.
     time_(launch_);
     if (shape_.maxGroups == 1 && shape_.maxTrips == 1 && shape_.variants.size() < 2) return launch_;
@@ -32,13 +32,7 @@ class Calibrator {
     double quarterSeconds = 0;
     const bool grows = launch_.trips >= 16 && timeGrows(quarterSeconds);
     aim_ = target_;
-    if (grows && agree && launch_.groups == shape_.maxGroups && agree(launch_)) {
-      const double fixed = fixedSeconds();
-      aim_ = shortestLength(fixed);
-      grow();
-      // Fewer groups could then gain too little to be chosen.
-      if (fixed < 0.01 * aim_) return launch_;
-    } else if (grows) {
+    if (grows) {
       grow();
     } else {
       growAndConfirm();
@@ -163,28 +157,6 @@ class Calibrator {
     return false;
   }
 
-  // What a launch of no trips would take, going by this one and by one with half its trips.
-  double fixedSeconds() const {
-    Launch half = launch_;
-    half.trips /= 2;
-    double fixed = kNever;
-    // A launch that was held up passes for a fixed cost, so one that matters is timed again.
-    for (int round = 0; round < 2; ++round) {
-      const double perTrip = (seconds_ - leastOf(2, half)) / (launch_.trips - half.trips);
-      fixed = std::min(fixed, std::max(0.0, seconds_ - perTrip * launch_.trips));
-      if (shortestLength(fixed) <= shortestLength(0)) break;
-    }
-    return fixed;
-  }
-
-  // At which that fixed cost takes no more than 0.15% off the rate of a launch of the full length.
-  double shortestLength(double fixed) const {
-    constexpr double kMostLoss = 0.0015;
-    // The host clock can't vouch for a shorter launch, and its fixed cost is lost in the jitter.
-    constexpr double kShortestSeconds = 0.005;
-    return std::max(std::min(target_, kShortestSeconds), fixed / (kMostLoss + fixed / target_));
-  }
-
   void requireTimeToGrowWithTrips() {
     // More trips may yet outgrow a fixed cost; they are added only while time stays nearly flat.
     double quarterSeconds = 0;
@@ -210,9 +182,8 @@ class Calibrator {
 
 }  // namespace
 
-Launch calibrate(const Shape& shape, double targetSeconds, const TimeLaunch& time,
-                 const LaunchesAgree& agree) {
-  return Calibrator(shape, targetSeconds, time).run(agree);
+Launch calibrate(const Shape& shape, double targetSeconds, const TimeLaunch& time) {
+  return Calibrator(shape, targetSeconds, time).run();
 }
 
 }  // namespace clgauge

@@ -17,10 +17,7 @@ ClockProbe::ClockProbe(DeviceAccess& device, Stopwatch stopwatch, double& hostSe
       stopwatch_(stopwatch),
       results_(device.buffer(2 * sizeof(cl_ulong))),
       hostSecondsPerTrip_(hostSecondsPerTrip) {
-  kernel_ =
-      device.kernel({.file = "reference.cl",
-                     .name = "reference",
-                     .defines = {{"NVIDIA", device.facts().nvidiaCapability != 0 ? 1U : 0U}}});
+  kernel_ = device.kernel(referenceKernel(device.facts(), "reference"));
 }
 
 Shape ClockProbe::shape() const { return {.maxTrips = kMostTrips}; }

@@ -56,13 +56,14 @@ std::uint64_t launchesPerRepetition(const Settings& settings, double seconds, do
 }
 
 std::uint64_t launchesForPrecision(const Settings& settings, double seconds, double wallSeconds,
-                                   double scatter) {
-  const Settings shortest{.minSeconds = settings.minSeconds / 16,
-                          .mostWallSeconds = settings.mostWallSeconds / 4};
-  const auto least = static_cast<double>(launchesPerRepetition(shortest, seconds, wallSeconds));
-  const auto most = static_cast<double>(launchesPerRepetition(settings, seconds, wallSeconds));
-  const double wanted = std::ceil(std::pow(scatter / kPreciseEnough, 2));
-  return static_cast<std::uint64_t>(std::min(most, std::max(least, wanted)));
+                                   const std::function<double()>& scatter) {
+  Settings shortest = settings;
+  shortest.minSeconds /= 4;
+  const std::uint64_t least = launchesPerRepetition(shortest, seconds, wallSeconds);
+  const std::uint64_t most = launchesPerRepetition(settings, seconds, wallSeconds);
+  if (least == most) return most;
+  const double wanted = std::ceil(std::pow(scatter() / kPreciseEnough, 2));
+  return std::max(least, static_cast<std::uint64_t>(std::min(wanted, static_cast<double>(most))));
 }
 
 double soakSecondsOf(const SelectedRow& row, const Settings& settings) {

@@ -28,10 +28,10 @@ double warmUpLaunches(const DeviceFacts& facts, const Shape& shape);
 // `seconds` is the time of a launch, and `wallSeconds` the host's time for it with its check.
 std::uint64_t launchesPerRepetition(const Settings& settings, double seconds, double wallSeconds);
 
-// As few as reach kPreciseEnough, given the `scatter` of single launches; but never more than
-// launchesPerRepetition, nor so few that the timer's ticks could pass for agreement.
+// As few as reach kPreciseEnough, given the `scatter` of single launches, which is asked for only
+// if it matters. The repetition lasts between a quarter and the whole of its usual time.
 std::uint64_t launchesForPrecision(const Settings& settings, double seconds, double wallSeconds,
-                                   double scatter);
+                                   const std::function<double()>& scatter);
 
 double soakSecondsOf(const SelectedRow& row, const Settings& settings);
 void planWindows(Plan& plan, double soakSeconds, double shortestWindow);

@@ -149,6 +149,7 @@ void RowMeasurer::build(const RowState& row, const Plan& plan) {
   }
   owned_ = row.metric->make(*access_, row.name);
   fixture_ = owned_.get();
+  if (runsOnlyKernels(*row.metric)) fixture_->leadInEachLaunch();
   built_ = &row;
 }
 
@@ -162,6 +163,8 @@ Shape RowMeasurer::withFormsToTry(const RowState& row, Shape shape) const {
 
 void RowMeasurer::size(RowState& row, Plan& plan) {
   plan.shape = fixture_->shape();
+  // A soak would rest between short launches.
+  if (row.metric->windowSeconds > 0) plan.shape.brief = false;
   row.stopwatch = row.eventsWrong ? Stopwatch() : audit_.stopwatchFor(plan.shape.span);
   const bool usesEvents = row.stopwatch.usesEvents();
   if (!usesEvents || plan.shape.span != Span::Execution) quietenHost();
@@ -182,15 +185,6 @@ void RowMeasurer::size(RowState& row, Plan& plan) {
     target = lengthForHostClock(target, std::ref(trials));
   }
   if (row.givenLaunch && !row.givenLaunch->fits(plan.shape)) row.givenLaunch.reset();
-  // Only launches that don't count decide how long the repetitions are. A rule that looked at the
-  // repetitions themselves would stop on lucky ones, and understate their spread.
-  const bool shortens = settings_.shortens && usesEvents && !row.takesTurns &&
-                        !plan.shape.settlesSlowly && row.metric->windowSeconds == 0;
-  bool agreed = false;
-  const auto agree = [&](const Launch& launch) {
-    agreed = shortens && trials.agree(launch);
-    return agreed;
-  };
   const Shape shape = withFormsToTry(row, plan.shape);
   if (row.givenLaunch) {
     plan.launch = *row.givenLaunch;
@@ -198,18 +192,20 @@ void RowMeasurer::size(RowState& row, Plan& plan) {
     plan.launch =
         calibrate(withFewerGroups(device_.facts, shape), target, leastOfSeveral(std::ref(trials)));
   } else {
-    plan.launch = calibrate(shape, aimOf(device_.facts, shape, target), std::ref(trials), agree);
+    plan.launch = calibrate(shape, aimOf(device_.facts, shape, target), std::ref(trials));
   }
   if (plan.shape.variants.size() > 1 && plan.launch.variant == 0)
     firstFormWon_.insert(withoutWidth(row.name));
 
-  if (agreed) target /= 4;
   const Trials::Typical typical = trials.warmUp(
       plan.launch, warmUpLaunches(device_.facts, plan.shape) * target + settings_.warmUpSeconds);
   plan.launches = launchesPerRepetition(settings_, typical.seconds, typical.wallSeconds);
-  if (shortens && plan.launches > 1) {
+  // Only launches that don't count decide how long the repetitions are. A rule that looked at the
+  // repetitions themselves would stop on lucky ones, and understate their spread.
+  if (settings_.shortens && usesEvents && !row.takesTurns && !plan.shape.settlesSlowly &&
+      row.metric->windowSeconds == 0) {
     plan.launches = launchesForPrecision(settings_, typical.seconds, typical.wallSeconds,
-                                         agreed ? 0 : trials.scatterOf(plan.launch));
+                                         [&] { return trials.scatterOf(plan.launch); });
   }
   plan.repetitions = settings_.repetitions;
   if (row.metric->windowSeconds > 0)

@@ -30,9 +30,11 @@ double Trials::operator()(const Launch& launch) {
 
 Trials::Typical Trials::warmUp(const Launch& launch, double wallSeconds) {
   std::vector<double> seconds;
+  std::vector<double> walls;
   double wall = 0;
   const auto count = [&](const Trial& trial) {
     seconds.push_back(trial.seconds);
+    walls.push_back(trial.wallSeconds);
     wall += trial.wallSeconds;
   };
   for (std::size_t end = trials_.size();
@@ -43,7 +45,7 @@ Trials::Typical Trials::warmUp(const Launch& launch, double wallSeconds) {
     (*this)(launch);
     count(trials_.back());
   }
-  return {medianOf(seconds), wall / static_cast<double>(seconds.size())};
+  return {medianOf(seconds), medianOf(walls)};
 }
 
 double Trials::scatterOf(const Launch& launch) {
@@ -62,19 +64,6 @@ double Trials::scatterOf(const Launch& launch) {
   if (seconds.size() == kEnough) seconds.push_back((*this)(launch));
   seconds.erase(std::max_element(seconds.begin(), seconds.end()));
   return variationOf(seconds);
-}
-
-// A card that has just idled is uneven for a few launches. If that decided a row's length, its
-// figure would differ from run to run by the share of a short launch that is overhead.
-bool Trials::agree(const Launch& launch) {
-  constexpr int kFurtherSets = 2;
-  double scatter = scatterOf(launch);
-  for (int set = 0; set < kFurtherSets && scatter > kPreciseEnough && scatter < kWide; ++set) {
-    std::vector<double> seconds(kEnough);
-    std::ranges::generate(seconds, [&] { return (*this)(launch); });
-    scatter = variationOf(seconds);
-  }
-  return scatter <= kPreciseEnough;
 }
 
 }  // namespace clgauge

@@ -13,6 +13,7 @@ constexpr double kPreciseEnough = 0.001;
 // sizing made at the full size count towards the warm-up.
 class Trials {
  public:
+  // Medians, since a compiler on another thread can hold one launch up for a tenth of a second.
   struct Typical {
     double seconds = 0;
     double wallSeconds = 0;  // with the launch's check
@@ -30,9 +31,6 @@ class Trials {
   // The standard deviation of this launch's time, as a share of its mean. Launches until there are
   // four to go by, unless fewer already differ widely.
   double scatterOf(const Launch& launch);
-
-  // Whether that scatter is within kPreciseEnough. A near miss gets two more sets of four launches.
-  bool agree(const Launch& launch);
 
  private:
   struct Trial {

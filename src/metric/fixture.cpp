@@ -21,9 +21,19 @@ void Repetition::reportTo(benchmark::State& state) const {
   state.counters = timing->counters;
 }
 
+KernelSpec referenceKernel(const DeviceFacts& facts, const std::string& name) {
+  return {.file = "reference.cl",
+          .name = name,
+          .defines = {{"NVIDIA", facts.nvidiaCapability != 0 ? 1U : 0U}}};
+}
+
 CheckedLaunch Fixture::runChecked(const Launch& next) {
   undoDriverSideEffects();
   prepare(next);
+  if (leadsIn_) {
+    if (!leadIn_) leadIn_ = device_.kernel(referenceKernel(device_.facts(), "lead_in"));
+    device_.launch(*leadIn_, 1, cl_uint{0});
+  }
   device_.shared().finish();
   device_.setTimed(true);
   const WallClock clock;

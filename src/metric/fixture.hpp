@@ -36,6 +36,9 @@ struct Repetition {
   void reportTo(benchmark::State& state) const;
 };
 
+// A kernel of reference.cl, the program that every run builds first.
+KernelSpec referenceKernel(const DeviceFacts& facts, const std::string& name);
+
 // The base of every metric's fixture. It holds the context and the queue that all rows share, and
 // the row's kernel, which is timed by its events.
 //
@@ -49,6 +52,10 @@ class Fixture : public benchmark::Fixture {
 
   // The only way to a launch's time, so that no figure can skip the check.
   CheckedLaunch runChecked(const Launch& launch);
+
+  // From now on, a GPU runs an empty kernel just before each timed launch. The first kernel after a
+  // copy pays for that copy, by up to 20 us on an H100, and most checks end with a copy.
+  void leadInEachLaunch() { leadsIn_ = !device_.facts().isCpu(); }
 
   void setRepetition(Repetition repetition) { repetition_ = std::move(repetition); }
 
@@ -79,6 +86,8 @@ class Fixture : public benchmark::Fixture {
 
   Repetition repetition_;
   double ownSeconds_ = 0;
+  bool leadsIn_ = false;
+  std::optional<Kernel> leadIn_;
 };
 
 }  // namespace clgauge

@@ -89,6 +89,8 @@ std::uint32_t itemsToFillUnit(const DeviceFacts& facts) {
 // items.
 std::uint32_t sumsToHideAdds(const DeviceFacts& facts) { return facts.isCpu() ? 4 : 1; }
 
+bool suitsBriefLaunches(const DeviceFacts& facts) { return facts.nvidiaCapability == 90; }
+
 Grid fullGrid(const DeviceFacts& facts) {
   // The floor on groups is many waves on any device; a whole number for each unit leaves no tail.
   const std::uint32_t floor = facts.isCpu() ? 1024 : 4096;

@@ -46,6 +46,10 @@ std::uint32_t itemsToFillUnit(const DeviceFacts& facts);
 // The running sums that a work-item needs for its loads, and not its adds, to set the rate.
 std::uint32_t sumsToHideAdds(const DeviceFacts& facts);
 
+// Whether a launch of 5 ms that fills the device is known to show its rate. An H100 loses 0.1% to
+// the start of such a launch. A slower device makes fewer trips in that time, and would lose more.
+bool suitsBriefLaunches(const DeviceFacts& facts);
+
 // A launch that keeps every unit busy with a kernel that touches no global memory.
 struct Grid {
   std::uint32_t groupSize = 1;

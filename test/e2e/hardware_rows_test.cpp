@@ -63,6 +63,19 @@ TEST(HardwareRows, TheLongLoopOfAGpuIsRightAndChecked) {
             ReasonCode::WrongResult);
 }
 
+TEST(HardwareRows, OnlyAGpuRunsAnEmptyKernelBeforeALaunchAndThatIsNotTimed) {
+  for (const bool onGpu : {false, true}) {
+    const TemporaryFolder folder;
+    const Measured run =
+        measure("^maxspflops/width:4/", withFaults({{"GPU_FROM", onGpu ? "0" : "1"}}),
+                {"--benchmark_dry_run", "--dump=" + folder.path().string()});
+    ASSERT_EQ(run.result.rows.size(), 1U) << run;
+    const std::filesystem::path row = folder.path() / "maxspflops/width=4";
+    EXPECT_EQ(std::filesystem::exists(row / "lead_in.launch"), onGpu);
+    EXPECT_THAT(readFile(row / "timed.jsonl"), testing::Not(testing::HasSubstr("lead_in")));
+  }
+}
+
 TEST(HardwareRows, ABarrierThatIsLeftOutIsCaught) {
   const Measured run =
       measure("^barrier/items:64/",

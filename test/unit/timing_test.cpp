@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include <random>
+#include <thread>
 
 #include "measure/calibration.hpp"
 #include "measure/clock_probe.hpp"
@@ -146,57 +147,32 @@ TEST(WarmUp, CountsSizingAtTheFullSizeButNeverTheFirstLaunch) {
   EXPECT_EQ(firstIsTypical.warmUp({}, kAnyTime).seconds, 9);
 }
 
-const LaunchesAgree kAlways = [](const Launch&) { return true; };
-
-TEST(Shortening, LaunchesThatAgreeStayShortAndOthersDoNot) {
-  const auto device = deviceOf(132, 2e-7);
-  const Launch full = calibrate(kLoop, kTarget, device);
-  const Launch shortened = calibrate(kLoop, kTarget, device, kAlways);
-  EXPECT_EQ(shortened.groups, full.groups);
-  EXPECT_NEAR(device(shortened), kTarget / 4, 0.02 * kTarget);
-  EXPECT_EQ(calibrate(kLoop, kTarget, device, [](const Launch&) { return false; }).trips,
-            full.trips);
-  EXPECT_NEAR(device(calibrate(kLoop, kTarget / 4, device, kAlways)), kTarget / 4, 0.02 * kTarget)
-      << "a launch that is brief already";
-}
-
-TEST(Shortening, NeverCostsAFigureMoreThanItsBound) {
-  for (double perGroup = 1e-9; perGroup < 1e-5; perGroup *= 1.5) {
-    const auto device = deviceOf(132, 2e-7, perGroup);
-    const auto rate = [&](const Launch& launch) {
-      return 1.0 * launch.groups * launch.trips / device(launch);
-    };
-    EXPECT_GT(rate(calibrate(kLoop, kTarget, device, kAlways)),
-              0.9983 * rate(calibrate(kLoop, kTarget, device)))
-        << perGroup;
-  }
-}
-
-TEST(Shortening, LaunchesThatWereHeldUpDoNotPassForAFixedCost) {
-  const auto device = deviceOf(132, 2e-7);
-  int heldUp = 0;
-  const auto holdUpTheNextTwo = [&](const Launch&) {
-    heldUp = 2;
-    return true;
-  };
-  const auto disturbed = [&](const Launch& launch) {
-    return device(launch) + (heldUp-- > 0 ? 1e-4 : 0);
-  };
-  EXPECT_EQ(calibrate(kLoop, kTarget, disturbed, holdUpTheNextTwo).trips,
-            calibrate(kLoop, kTarget, device, kAlways).trips);
-}
-
-TEST(Shortening, StillFindsFoldedWork) {
-  EXPECT_THROW(calibrate(kLoop, kTarget, deviceOf(2, 0, 1e-8), kAlways), std::runtime_error);
+TEST(WarmUp, OneLaunchThatWasHeldUpDoesNotSetTheWallTime) {
+  constexpr std::chrono::duration<double> kHeldUp(0.05);
+  int launches = 0;
+  Trials trials(
+      [&](const Launch&) {
+        if (launches++ == 0) std::this_thread::sleep_for(kHeldUp);
+        return 1e-3;
+      },
+      true);
+  for (int launch = 0; launch < 5; ++launch) trials({});
+  EXPECT_LT(trials.warmUp({}, 0).wallSeconds, kHeldUp.count() / 5);
 }
 
 TEST(Shortening, GivesAsManyLaunchesAsTheirScatterNeeds) {
   const auto launchesAt = [](double scatter) {
-    return launchesForPrecision({}, 1e-4, 2e-4, scatter);
+    return launchesForPrecision({}, 1e-4, 1e-4, [=] { return scatter; });
   };
-  EXPECT_EQ(launchesAt(0), 13U);
-  EXPECT_EQ(launchesAt(0.0055), 31U);
-  EXPECT_EQ(launchesAt(0.05), launchesPerRepetition({}, 1e-4, 2e-4));
+  EXPECT_EQ(launchesAt(0), 50U) << "a quarter of the usual 20 ms";
+  EXPECT_EQ(launchesAt(0.0095), 91U);
+  EXPECT_EQ(launchesAt(0.05), launchesPerRepetition({}, 1e-4, 1e-4));
+}
+
+TEST(Shortening, SpendsNoLaunchesOnARepetitionThatCannotBeShorter) {
+  const auto neverAsked = []() -> double { throw std::logic_error("asked for the scatter"); };
+  EXPECT_EQ(launchesForPrecision({}, 0.02, 0.021, neverAsked), 1U);
+  EXPECT_EQ(launchesForPrecision({}, 1.3e-3, 4e-3, neverAsked), 4U) << "its checks take the time";
 }
 
 TEST(Shortening, JudgesByFourLaunchesOfOneSizeUnlessTwoAlreadyDiffer) {
@@ -211,20 +187,6 @@ TEST(Shortening, JudgesByFourLaunchesOfOneSizeUnlessTwoAlreadyDiffer) {
   EXPECT_EQ(tried({9, 1, 4, 4.001, 4, 4.02, 4}), std::pair(true, 7UL)) << "one was held up";
   EXPECT_EQ(tried({9, 1, 4, 4.001, 4, 4.02, 4.02}), std::pair(false, 7UL));
   EXPECT_EQ(tried({9, 1, 4, 5}), std::pair(false, 4UL));
-}
-
-TEST(Shortening, WaitsAWhileForADeviceThatIsNearlySteady) {
-  const auto tried = [](const std::function<double(int)>& timeOf) {
-    int launches = 0;
-    Trials trials([&](const Launch&) { return timeOf(launches++); }, true);
-    const bool agree = trials.agree({});
-    return std::pair(agree, launches);
-  };
-  const auto uneven = [](int launch) { return 4 + 0.02 * (launch % 2); };
-  EXPECT_EQ(tried([](int) { return 4; }), std::pair(true, 4));
-  EXPECT_EQ(tried([&](int launch) { return launch < 5 ? uneven(launch) : 4; }), std::pair(true, 9));
-  EXPECT_EQ(tried(uneven), std::pair(false, 13));
-  EXPECT_EQ(tried([](int launch) { return 4 + launch % 2; }), std::pair(false, 2));
 }
 
 TEST(Shortfalls, AWrongTimerShowsSoonButABusyHostNever) {
