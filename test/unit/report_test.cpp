@@ -183,6 +183,15 @@ TEST(Grouping, FollowsACpuThatItsDriverRenames) {
   EXPECT_EQ(histories[0].changes[0].to, "11.0");
 }
 
+TEST(Grouping, NeverMixesStatistics) {
+  Files fastest = posedHistory();
+  for (clgauge::Run& run : fastest) run.result.context["statistic"] = "fastest";
+  const Files files = posedHistory() + fastest;
+  EXPECT_EQ(historiesOf(pointersTo(files)).size(), 2U);
+  EXPECT_EQ(setupsOf(pointersTo(files)).size(), 2 * setupsOf(pointersTo(fastest)).size());
+  EXPECT_THAT(wordsOf(files, "trend"), HasSubstr("statistic fastest"));
+}
+
 TEST(Grouping, GivesAPoolOfRunnersOneHistoryByDay) {
   Files files = posedHistory();
   for (clgauge::Run& run : files) run.result.context["host_name"] = std::to_string(*run.time);

@@ -5,6 +5,7 @@
 #include <map>
 #include <tuple>
 
+#include "analysis/compare/context_changes.hpp"
 #include "analysis/verdict/identity.hpp"
 #include "common/timestamp.hpp"
 
@@ -17,6 +18,8 @@ constexpr std::size_t kLeastSteps = 3;
 constexpr std::size_t kLeastFleet = 5;
 
 std::string driverOf(const Run& run) { return run.result.fact("driver_version"); }
+
+std::string statisticOfRun(const Run& run) { return statisticOf(run.result); }
 
 // A model under two platforms is two, because their drivers differ in speed.
 std::pair<std::string, std::string> platformAndModelOf(const Run& run) {
@@ -87,8 +90,9 @@ std::vector<Runs> unlabelledSetups(const Runs& runs) {
     return std::tuple(platformAndModelOf(run), driverOf(run), settingsOf(run));
   });
   if (setups.size() <= kMostGroups) return setups;
-  return groupBy(runs,
-                 [](const Run& run) { return std::pair(platformAndModelOf(run), driverOf(run)); });
+  return groupBy(runs, [](const Run& run) {
+    return std::tuple(platformAndModelOf(run), driverOf(run), statisticOfRun(run));
+  });
 }
 
 }  // namespace
@@ -105,6 +109,7 @@ std::vector<std::string> settingsOf(const Run& run) {
     if (key.starts_with(kPrefix) && !namesCache)
       settings.push_back(key.substr(kPrefix.size()) + '=' + value);
   }
+  if (statisticOfRun(run) != "mean") settings.push_back("--statistic=" + statisticOfRun(run));
   return settings;
 }
 
@@ -134,7 +139,9 @@ std::vector<History> historiesOf(const Runs& runs) {
   Runs dated = runs;
   std::erase_if(dated, [](const Run* run) { return !run->time; });
   std::vector<History> histories;
-  for (const auto& devices : devicesByModel(dated)) addHistories(devices, histories);
+  for (const Runs& alike : groupBy(dated, statisticOfRun)) {
+    for (const auto& devices : devicesByModel(alike)) addHistories(devices, histories);
+  }
   return histories;
 }
 

@@ -24,7 +24,7 @@ std::vector<Runs> groupBy(const Runs& runs, KeyOf keyOf) {
 
 std::vector<Runs> eachAlone(const Runs& runs);
 
-// The driver's settings from the environment, as "NAME=value".
+// The driver's settings from the environment, as "NAME=value", and a --statistic that was chosen.
 std::vector<std::string> settingsOf(const Run& run);
 
 // The runs of each label. Of those with none, each alone if there are few; otherwise the runs of
@@ -55,8 +55,8 @@ struct History {
   }
 };
 
-// One for each device with three dated runs or more. A model whose runs come from many devices,
-// as in a fleet or a pool of CI runners, has one history by day instead.
+// One for each device and statistic with three dated runs or more. A model whose runs come from
+// many devices, as in a fleet or a pool of CI runners, has one history by day instead.
 std::vector<History> historiesOf(const Runs& runs);
 
 // For each model with five devices or more, every device's latest run.

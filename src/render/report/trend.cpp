@@ -1,3 +1,4 @@
+#include "analysis/compare/context_changes.hpp"
 #include "common/timestamp.hpp"
 #include "render/report/chapters.hpp"
 #include "render/report/events.hpp"
@@ -9,9 +10,10 @@ namespace {
 Html headingOf(const History& history) {
   Runs runs;
   for (const Runs& step : history.steps) runs.insert(runs.end(), step.begin(), step.end());
-  const std::string scope = history.daily
-                                ? "daily median of " + counted(devicesOf(runs).size(), "device")
-                                : whereaboutsOf(*runs.back());
+  std::string scope = history.daily ? "daily median of " + counted(devicesOf(runs).size(), "device")
+                                    : whereaboutsOf(*runs.back());
+  const std::string statistic = statisticOf(runs.back()->result);
+  if (statistic != "mean") scope += ", statistic " + statistic;
   return html("<h3>{} <small>{} · {} · {}</small></h3>", deviceNameOf(*runs.back()), scope,
               counted(runs.size(), "run"), periodOf(runs));
 }
