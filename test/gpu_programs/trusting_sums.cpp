@@ -8,8 +8,10 @@ namespace clgauge {
 GroupSums::GroupSums(DeviceAccess& device, std::uint64_t /*mostGroups*/)
     : device_(device), salt_(0) {}
 
-void GroupSums::expect(TileRange /*tiles*/, std::uint32_t /*salt*/, const Pattern& /*pattern*/,
-                       std::uint64_t /*tileWords*/) const {}
+std::vector<std::uint32_t> tileSumsOf(const Pattern& /*pattern*/, std::uint64_t tiles,
+                                      std::uint64_t /*tileWords*/) {
+  return std::vector<std::uint32_t>(tiles);
+}
 
 void GroupSums::expectAllRight(const Values& /*values*/,
                                const std::function<void(cl_uint)>& count) {
