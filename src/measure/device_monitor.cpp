@@ -42,7 +42,7 @@ DeviceMonitor::DeviceMonitor(const Device& device, Warn warn)
 void DeviceMonitor::measureClock(RowMeasurer& measurer) {
   const auto failure = measurer.withClockProbe([&](ClockProbe& probe) {
     startingClockMhz_ = probe.clockMhz();
-    raiseClock(startingClockMhz_);
+    takeClock(startingClockMhz_);
     if (!startingClockMhz_ && telemetry_.hasSensors()) readClockFromSensors(probe);
     if (!hardware_.nvml) startingSecondsPerTrip_ = probe.secondsPerTrip(4);
   });
@@ -81,7 +81,9 @@ std::optional<double> DeviceMonitor::unitCyclesPerSecond() const {
   return *clockMhz_ * 1e6 * *units;
 }
 
-void DeviceMonitor::followCpuClock(RowMeasurer& measurer) {
+void DeviceMonitor::followClock(RowMeasurer& measurer) {
+  if (doubtsHigherClock()) readClockAgain(measurer);
+  if (gpuClock_) highestClockMhz_ = clockMhz_;
   if (!clockMhz_ || !facts_.isCpu()) return;
   measurer.withClockProbe([&](ClockProbe& probe) {
     clockMhz_ = nextClockMhz(*clockMhz_, [&] { return probe.clockMhz(); });
@@ -97,13 +99,24 @@ bool DeviceMonitor::suggestsHigherClock(const RowState& row, double secondsPerIt
   return share > 1 && share <= kPeakTolerance;
 }
 
-void DeviceMonitor::lookForHigherClock(RowMeasurer& measurer) {
-  measurer.withClockProbe([&](ClockProbe& probe) { raiseClock(probe.clockMhz()); });
+bool DeviceMonitor::doubtsHigherClock() const {
+  return gpuClock_ && gpuClock_->isDueAt(sinceStart_.seconds());
 }
 
-void DeviceMonitor::raiseClock(std::optional<double> megahertz) {
-  clockMhz_ = std::max(clockMhz_, megahertz);
+void DeviceMonitor::readClockAgain(RowMeasurer& measurer) {
+  measurer.withClockProbe([&](ClockProbe& probe) { takeClock(probe.clockMhz()); });
+}
+
+void DeviceMonitor::takeClock(std::optional<double> megahertz) {
+  if (!megahertz) return;
   highestClockMhz_ = std::max(highestClockMhz_, megahertz);
+  if (facts_.isCpu()) {
+    clockMhz_ = std::max(clockMhz_, megahertz);
+    return;
+  }
+  if (!gpuClock_) gpuClock_.emplace(*megahertz);
+  gpuClock_->take(*megahertz, sinceStart_.seconds());
+  clockMhz_ = gpuClock_->megahertz();
 }
 
 void DeviceMonitor::checkDrift(RowMeasurer& measurer) {

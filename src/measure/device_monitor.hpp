@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "measure/raised_clock.hpp"
 #include "measure/row_measurer.hpp"
 #include "peaks/hardware.hpp"
 #include "sensors/telemetry.hpp"
@@ -18,13 +19,15 @@ class DeviceMonitor {
   DeviceMonitor(const Device& device, Warn warn);
 
   void measureClock(RowMeasurer& measurer);
-  // Call just before a row that is read against the clock: a CPU's boost moves by a tenth.
-  void followCpuClock(RowMeasurer& measurer);
+  // Call just before a row that is read against the clock: a CPU's boost moves by a tenth, and a
+  // GPU's clock may have fallen back since the last row.
+  void followClock(RowMeasurer& measurer);
   // A GPU's clock can step up unseen by its driver, which shows as a figure just above the peak.
   bool suggestsHigherClock(const RowState& row, double secondsPerIteration) const;
-  void lookForHigherClock(RowMeasurer& measurer);
-  // Takes a reading as the clock from now on, unless it is lower.
-  void raiseClock(std::optional<double> megahertz);
+  // Whether it is time to see if a GPU's clock is still that high.
+  bool doubtsHigherClock() const;
+  void readClockAgain(RowMeasurer& measurer);
+  void takeClock(std::optional<double> megahertz);
   void describe(Context& context) const;
 
   // Call before each repetition.
@@ -58,6 +61,8 @@ class DeviceMonitor {
   std::optional<double> startingClockMhz_;
   std::optional<double> highestClockMhz_;  // for peaks
   std::optional<double> clockMhz_;         // for figures per cycle
+  std::optional<RaisedClock> gpuClock_;    // where a kernel can count its cycles
+  WallClock sinceStart_;
   const RowState* watched_ = nullptr;
   WallClock sinceWatching_;
   double workBeforeWatching_ = 0;

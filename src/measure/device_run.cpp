@@ -61,7 +61,7 @@ void DeviceRun::prepare(RowState& row, const RowListener& listener) {
   listener.began(row);
   monitor_.checkDrift(measurer_);
   measurer_.prepare(row);
-  if (!row.omission && needsClock(row)) monitor_.followCpuClock(measurer_);
+  if (!row.omission && needsClock(row)) monitor_.followClock(measurer_);
 }
 
 Repetition DeviceRun::repetitionOf(RowState& row, const RowListener& listener) {
@@ -69,7 +69,10 @@ Repetition DeviceRun::repetitionOf(RowState& row, const RowListener& listener) {
     if (!row.omission) monitor_.watch(row);
     const auto seconds = measurer_.repeat(row);
     if (!seconds) return std::nullopt;
-    if (monitor_.suggestsHigherClock(row, *seconds)) monitor_.lookForHigherClock(measurer_);
+    const bool countsCycles = row.metric->clocking == Clocking::SecondsAndCycles;
+    if (monitor_.suggestsHigherClock(row, *seconds) ||
+        (countsCycles && monitor_.doubtsHigherClock()))
+      monitor_.readClockAgain(measurer_);
     Repetition::Timing timing{*seconds};
     const Unit& unit = row.unit;
     if (unit.isRate()) timing.counters[rateKey(unit)] = row.workPerIteration() / *seconds;

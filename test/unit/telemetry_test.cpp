@@ -281,18 +281,48 @@ TEST_F(FakeNvml, AFigureJustAboveItsPeakIsReadAgainstAHigherClockIfThereIsOne) {
     return instruments.suggestsHigherClock(row, secondsAt(row, gigaRate));
   };
 
-  instruments.raiseClock(1978);
+  instruments.takeClock(1978);
   EXPECT_FALSE(suggests(peakRow, 33'425));
   EXPECT_TRUE(suggests(peakRow, 33'678));
   EXPECT_TRUE(suggests(opRow, 16'769));
   EXPECT_FALSE(suggests(peakRow, 35'000)) << "no clock may excuse an impossible figure";
 
-  instruments.raiseClock(1993);
-  instruments.raiseClock(1900);
-  instruments.raiseClock(std::nullopt);
+  EXPECT_FALSE(instruments.doubtsHigherClock());
+
+  instruments.takeClock(1993);
+  instruments.takeClock(std::nullopt);
   EXPECT_FALSE(suggests(peakRow, 33'678));
   EXPECT_FALSE(suggests(opRow, 16'769));
   EXPECT_NEAR(instruments.counters(opRow, secondsAt(opRow, 16'769)).at("per_cycle"), 63.74, 0.01);
+
+  EXPECT_TRUE(instruments.doubtsHigherClock());
+  instruments.takeClock(1900);
+  EXPECT_NEAR(instruments.counters(opRow, secondsAt(opRow, 16'696)).at("per_cycle"), 63.95, 0.01)
+      << "the clock falls back to 1,978 MHz, and no further";
+}
+
+TEST(RaisedClock, AnOvershootIsSoonForgottenAndALastingStepIsSeldomRead) {
+  constexpr double kRepetition = 0.02;
+  // Gives the number of readings in a minute, and for how long the clock was taken to be too high.
+  const auto follow = [](double raisedMhz, double lastsSeconds) {
+    RaisedClock clock(1978);
+    clock.take(raisedMhz, 30);
+    int readings = 0;
+    double tooHigh = 0;
+    for (int repetition = 1; repetition <= 3000; ++repetition) {
+      const double age = repetition * kRepetition;
+      const double real = age < lastsSeconds ? raisedMhz : 1978.6;
+      if (clock.isDueAt(30 + age)) {
+        clock.take(real, 30 + age);
+        ++readings;
+      }
+      if (clock.megahertz() > real) tooHigh += kRepetition;
+    }
+    return std::pair(readings, tooHigh);
+  };
+  EXPECT_THAT(follow(2023, 0.1), testing::Pair(testing::Le(6), testing::Le(0.05)));
+  EXPECT_THAT(follow(1993, 40), testing::Pair(testing::Le(35), testing::Le(2)));
+  EXPECT_THAT(follow(1993, 100), testing::Pair(testing::Gt(25), 0));
 }
 
 TEST_F(FakeNvml, PeaksComeFromMaximaAndNotFromAnIdleCardsState) {
