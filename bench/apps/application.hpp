@@ -45,7 +45,7 @@ std::function<void(Registration::Self)> rowsOf(const std::string& parameter, con
 // that app_build can time the same problem with kernels that it has just built.
 class Application : public Fixture {
  public:
-  explicit Application(DeviceAccess& device) : Fixture(device) { leadInEachLaunch(); }
+  using Fixture::Fixture;
 
   const Program& program() const { return program_; }
   // Overwrites all that the kernels write, so that no earlier launch's result can pass.

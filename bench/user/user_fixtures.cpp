@@ -32,7 +32,6 @@ class UserLaunch : public Fixture {
         timed_(problem_.bind(row.timed, UserProgram(device, user, row, row.timed).kernels())) {
     problem_.setUp(timed_);
     if (user.file.cache == CacheState::Cold) flush_.emplace(device);
-    if (!flush_) leadInEachLaunch();
   }
 
   Shape shape() const override {

@@ -32,6 +32,11 @@ std::string withoutWidth(RowName name) {
   return name.brief();
 }
 
+bool timesKernels(const Metric& metric) {
+  return runsOnlyKernels(metric) || metric.family == Family::Applications ||
+         metric.family == Family::User;
+}
+
 std::optional<std::uint64_t> memoryCap(const Settings& settings) {
   return settings.maxMemory == 0 ? std::nullopt : std::optional(settings.maxMemory);
 }
@@ -149,7 +154,9 @@ void RowMeasurer::build(const RowState& row, const Plan& plan) {
   }
   owned_ = row.metric->make(*access_, row.name);
   fixture_ = owned_.get();
-  if (runsOnlyKernels(*row.metric)) fixture_->leadInEachLaunch();
+  // Events are used only if the empty kernel's program was built, since that is what tests them.
+  if (!device_.facts.isCpu() && usesEvents() && timesKernels(*row.metric))
+    fixture_->leadInEachLaunch();
   built_ = &row;
 }
 

@@ -53,9 +53,9 @@ class Fixture : public benchmark::Fixture {
   // The only way to a launch's time, so that no figure can skip the check.
   CheckedLaunch runChecked(const Launch& launch);
 
-  // From now on, a GPU runs an empty kernel just before each timed launch. The first kernel after a
+  // From now on, an empty kernel runs just before each timed launch. A GPU's first kernel after a
   // copy pays for that copy, by up to 20 us on an H100, and most checks end with a copy.
-  void leadInEachLaunch() { leadsIn_ = !device_.facts().isCpu(); }
+  void leadInEachLaunch() { leadsIn_ = true; }
 
   void setRepetition(Repetition repetition) { repetition_ = std::move(repetition); }
 

@@ -76,6 +76,15 @@ TEST(HardwareRows, OnlyAGpuRunsAnEmptyKernelBeforeALaunchAndThatIsNotTimed) {
   }
 }
 
+TEST(HardwareRows, AGpuThatCannotBuildTheEmptyKernelIsStillMeasured) {
+  const Measured run =
+      measure("^(maxspflops/width:4|app_fft/transforms:8)/",
+              withFaults({{"GPU_FROM", "0"}, {"REPLACE", "void lead_in("}, {"WITH", "mistake("}}),
+              {"--benchmark_dry_run"});
+  EXPECT_EQ(run.result.rows.size(), 2U) << run;
+  EXPECT_EQ(run.result.fact("timer"), "host");
+}
+
 TEST(HardwareRows, ABarrierThatIsLeftOutIsCaught) {
   const Measured run =
       measure("^barrier/items:64/",
